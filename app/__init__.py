@@ -1,0 +1,1 @@
+"""asktell: an ask/tell optimisation service for laboratories."""

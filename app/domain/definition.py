@@ -1,0 +1,85 @@
+"""A study as its owner writes it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from app.domain.algorithm import Algorithm, Bayes
+from app.domain.parameters import Bound, Parameter
+from app.domain.values import WHOLE, Label, Point, Value
+
+MAX_PARAMETERS = 200
+MAX_OUTCOMES = 100
+MAX_CONSTRAINTS = 200
+MAX_CANDIDATES = 250_000
+
+StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_~-][A-Za-z0-9._~-]*$", max_length=128)]
+Constraints = Annotated[list[str], Field(max_length=MAX_CONSTRAINTS)]
+
+
+class Outcome(Value):
+    """Something measured, or computed from what is measured."""
+
+    name: Label
+    goal: Literal["minimize", "maximize", "target"] | None = None
+    """Absent for an outcome that is only recorded or constrained."""
+    target: Bound | None = None
+    """The value to hit, when the goal is `target`."""
+    formula: str | None = None
+    """An expression over parameters and measured outcomes. Such an outcome is never posted."""
+    tolerance: Annotated[Bound, Field(ge=0)] = 0.0
+    """By how much, in its own units, this outcome may miss a constraint."""
+    unit: Label | None = None
+
+    @model_validator(mode="after")
+    def _check_target(self) -> Self:
+        if (self.goal == "target") != (self.target is not None):
+            raise ValueError('"goal": "target" and a "target" value go together')
+        return self
+
+
+class Stop(Value):
+    """When to stop issuing trials, and when to advise stopping."""
+
+    max_trials: Annotated[int, Field(ge=1, le=10**9), WHOLE] | None = None
+    """Counts the trials that the service issued and that were not abandoned."""
+    ftol: Annotated[float, Field(ge=0, le=1)] = 1e-4
+    """A gain below this share of the results' spread is no progress."""
+    patience: Annotated[int, Field(ge=1, le=10**9), WHOLE] | None = None
+    """Advise stopping after this many suggested results without progress. By default 20, plus 3
+    for each parameter."""
+
+
+class Definition(Value):
+    """All of a study but its candidates, which can be too many to carry around."""
+
+    name: StudyName
+    """Letters, digits and `. _ ~ -`, with no dot in front."""
+    parameters: Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS)]
+    outcomes: Annotated[list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES)]
+    constraints: Constraints = []
+    """Expressions over parameters hold for every suggestion; those over outcomes are modelled."""
+    algorithm: Algorithm = Bayes()
+    stop: Stop = Stop()
+    seed: Annotated[int, Field(ge=0, lt=2**64), WHOLE] | None = None
+    """Drawn when absent. The same seed and the same requests give the same suggestions."""
+
+    @field_validator("outcomes")
+    @classmethod
+    def _check_outcomes(cls, outcomes: list[Outcome]) -> list[Outcome]:
+        if not any(outcome.goal for outcome in outcomes):
+            raise ValueError("at least one outcome needs a goal: minimize, maximize or target")
+        if all(outcome.formula is not None for outcome in outcomes):
+            raise ValueError("at least one outcome must be measured, and so have no formula")
+        return outcomes
+
+
+class NewStudy(Definition):
+    """The definition of a study."""
+
+    candidates: Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES)] | None = None
+    """Suggest from these points alone. They leave out context parameters."""
+
+    def definition(self, seed: int | None) -> Definition:
+        fields = {name: getattr(self, name) for name in Definition.model_fields}
+        return Definition.model_validate(fields | {"seed": seed})

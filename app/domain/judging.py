@@ -1,0 +1,124 @@
+"""Which trials are valid, which are best, and whether the search still makes progress."""
+
+from collections.abc import Sequence
+
+import moocore
+import numpy as np
+
+from app.domain.definition import Outcome
+from app.domain.errors import shown
+from app.domain.expressions.evaluate import Leeway, holds, shortfall
+from app.domain.parameters import IntParameter
+from app.domain.study import Constraint, Study, disallowed, known, measured
+from app.domain.table import Table
+from app.domain.values import Array, Indices, Mask
+
+# Shares of a parameter's range. Pumps and balances miss their set points by about the first.
+MEASUREMENT_SLACK = 0.01
+EQUALITY_SLACK = 1e-9
+
+
+def loss(goal: Outcome, values: Array) -> Array:
+    """An outcome turned so that less is better."""
+    if goal.target is not None:
+        return np.abs(values - goal.target)
+    return -values if goal.goal == "maximize" else values
+
+
+def losses(study: Study, table: Table) -> Array:
+    """Shape (trials, goals)."""
+    return np.column_stack([loss(goal, table.values(study, goal.name)) for goal in study.goals])
+
+
+def pareto(points: Array) -> Mask:
+    """The rows that no other beats in every column. Of equal rows, the first."""
+    if points.shape[1] == 1 or not len(points):
+        return np.arange(len(points)) == (points[:, 0].argmin() if len(points) else 0)
+    return np.asarray(moocore.is_nondominated(points), dtype=bool)
+
+
+def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
+    """Trials whose point could be run again: nearly valid as run, or valid as suggested."""
+
+    def valid(rows: Array) -> Mask:
+        slack = _slack(study, MEASUREMENT_SLACK)
+        inside = np.ones(len(rows), dtype=bool)
+        for parameter, codes in zip(study.parameters.values(), rows.T, strict=True):
+            if parameter.limits and not parameter.context:
+                low, high = parameter.limits
+                margin = MEASUREMENT_SLACK * (high - low)
+                inside &= (low - margin <= codes) & (codes <= high + margin)
+        return inside & holds(known(constraints), study.columns(rows), Leeway(slack))
+
+    result = valid(table.rows)
+    if (doubtful := ~result & table.issued).any():
+        result[doubtful] = valid(table.suggested)[doubtful]
+    return result
+
+
+def feasible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
+    """Completed trials that meet every constraint. One that lacks a limited outcome does not."""
+    columns = study.columns(table.rows, table.outcomes)
+    met = holds(measured(constraints), columns, Leeway(study.tolerances))
+    return table.having("completed") & admissible(study, table, constraints) & met
+
+
+def best(study: Study, table: Table) -> Indices:
+    """The best feasible trial or the Pareto set, ordered by the first goal."""
+    scores = losses(study, table)
+    eligible = np.flatnonzero(feasible(study, table, study.constraints) & ~np.isnan(scores).any(1))
+    front = eligible[pareto(scores[eligible])]
+    return front[np.argsort(scores[front, 0], kind="stable")]
+
+
+def closest(study: Study, table: Table) -> Indices:
+    """The completed trial that comes nearest to feasible, if there is any."""
+    columns = study.columns(table.rows, table.outcomes)
+    missed = shortfall(measured(study.constraints), columns, Leeway(study.tolerances))
+    keys = (
+        losses(study, table)[:, 0],
+        np.broadcast_to(missed, len(table)),
+        ~admissible(study, table, study.constraints),
+    )
+    order = np.lexsort(keys)
+    return order[table.having("completed")[order]][:1]
+
+
+def oddities(study: Study, table: Table) -> list[str]:
+    """Warnings about points that the service would not have suggested."""
+    found: list[tuple[int, str]] = []
+    for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
+        for index in np.flatnonzero(~parameter.allows(codes)).tolist():
+            found.append((index, disallowed(parameter, parameter.setting(codes[index].item()))))
+    columns, leeway = study.columns(table.rows), Leeway(_slack(study, EQUALITY_SLACK))
+    for constraint in study.constraints:
+        if not constraint.measured:
+            met = np.broadcast_to(holds(constraint.condition, columns, leeway), len(table))
+            found += [
+                (i, f"it breaks {shown(constraint.text)}") for i in np.flatnonzero(~met).tolist()
+            ]
+    return [f"trial {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
+
+
+def stalled_for(study: Study, table: Table) -> int:
+    """How many suggested results have arrived since the last one that made progress."""
+    scores = losses(study, table) / 2  # halved, so that the spread is finite
+    usable = feasible(study, table, study.constraints) & ~np.isnan(scores).any(axis=1)
+    if not usable.any():
+        return 0
+    margin = study.definition.stop.ftol * np.ptp(scores[usable], axis=0)
+    indices = np.flatnonzero(usable)
+    # Progress ended once every point of today's front had been matched to within the margin.
+    front = scores[indices[pareto(scores[indices])]]
+    last = max(indices[(scores[indices] <= point + margin).all(axis=1).argmax()] for point in front)
+    counted = table.having("completed", "failed") & table.coming_from("model")
+    return int(counted[last + 1 :].sum())
+
+
+def _slack(study: Study, share: float) -> dict[str, float]:
+    """Counts are exact, so only quantities that are measured out get any."""
+    return {
+        name: share * (parameter.limits[1] - parameter.limits[0])
+        for name, parameter in study.parameters.items()
+        if parameter.limits and not isinstance(parameter, IntParameter)
+    }

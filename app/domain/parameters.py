@@ -1,0 +1,237 @@
+"""The kinds of parameter.
+
+Arrays hold each setting as one float, its *code*: a number is itself, a bool is 0 or 1, and a
+text is its index in `values`. Constraints are judged on codes, so on the numbers returned.
+"""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, SkipValidation, field_validator, model_validator
+
+from app.domain.errors import invalid, not_among, shown
+from app.domain.grid import ROUNDING, Grid
+from app.domain.values import WHOLE, Array, Label, Mask, Setting, Value, is_number
+
+MAX_VALUES = 2000
+MAX_DESCRIPTORS = 2048
+MAX_MAGNITUDE = 1e100
+# A range or a step must leave float64 a few digits to tell its ends apart.
+FINEST_SHARE = 1e-12
+
+Bound = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+IntBound = Annotated[int, Field(ge=-(10**15), le=10**15), WHOLE]
+Choice = Annotated[int | float | str, SkipValidation]
+
+
+class BaseParameter(Value):
+    name: Label
+    context: bool = False
+    """Measured but not set: every suggest gives its value, which may lie outside its bounds."""
+    unit: Label | None = None
+
+    @abstractmethod
+    def read(self, given: Setting) -> Setting:
+        """The setting as it is stored, in bounds or not. Refuses a value of the wrong kind."""
+
+    @abstractmethod
+    def setting(self, code: float) -> Setting:
+        """The inverse of `code`."""
+
+    def code(self, setting: Setting) -> float:
+        return float(setting)
+
+    def allows(self, codes: Array) -> Mask:
+        """Which codes the service could suggest."""
+        return np.ones(len(codes), dtype=bool)
+
+    def allowed(self) -> str:
+        """What `allows` accepts, for messages."""
+        return "any value"
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        """The least and greatest value of a quantity; None for what is only a label."""
+        return None
+
+
+class RangeParameter(BaseParameter):
+    low: float
+    high: float
+    step: float | None
+    log: bool = False
+    """Search and model on a logarithmic scale."""
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError(f"low ({self.low}) must be less than high ({self.high})")
+        if self.log and self.low <= 0:
+            raise ValueError(f"log needs low ({self.low}) to be greater than 0")
+        if self.step and self.step * (1 - ROUNDING) > self.high - self.low:
+            raise ValueError(f"step ({self.step}) is wider than {self.low} to {self.high}")
+        return self
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        return Grid(self.low, self.high, self.step) if self.step else None
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    def allows(self, codes: Array) -> Mask:
+        if self.grid is None:
+            return (self.low <= codes) & (codes <= self.high)
+        return np.abs(self.grid.nearest(codes) - codes) <= ROUNDING * self.grid.step
+
+    def allowed(self) -> str:
+        return f"{self.low} to {self.high}" + (f" in steps of {self.step}" if self.step else "")
+
+
+class FloatParameter(RangeParameter):
+    """A real number between two bounds, on a grid if `step` is given."""
+
+    type: Literal["float"]
+    low: Bound
+    high: Bound
+    step: Annotated[float, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _check_resolution(self) -> Self:
+        finest = max(FINEST_SHARE * max(abs(self.low), abs(self.high)), 1 / MAX_MAGNITUDE)
+        if (self.step or self.high - self.low) < finest:
+            raise ValueError(f"the range and the step must each be at least {finest:g}")
+        return self
+
+    def read(self, given: Setting) -> Setting:
+        if not is_number(given):
+            raise invalid(f"{shown(self.name)} takes a finite number, not {shown(given)}")
+        return given
+
+    def setting(self, code: float) -> Setting:
+        return code
+
+
+class IntParameter(RangeParameter):
+    """A whole number between two bounds, both included."""
+
+    type: Literal["int"]
+    low: IntBound
+    high: IntBound
+    step: Annotated[int, Field(ge=1, le=10**15), WHOLE] = 1
+
+    def read(self, given: Setting) -> Setting:
+        if not is_number(given) or given != int(given):
+            raise invalid(f"{shown(self.name)} takes a whole number, not {shown(given)}")
+        return int(given)
+
+    def setting(self, code: float) -> Setting:
+        return int(code)
+
+
+class ListParameter(BaseParameter):
+    values: Annotated[list[Choice], Field(min_length=1, max_length=MAX_VALUES)]
+    """All strings or all numbers. They come back as they were given."""
+
+    @field_validator("values")
+    @classmethod
+    def _check_values(cls, values: list[Choice]) -> list[Choice]:
+        texts = all(isinstance(value, str) and len(value) <= 1000 for value in values)
+        if not texts and not all(is_number(v) and abs(v) <= MAX_MAGNITUDE for v in values):
+            raise ValueError(
+                "must be all strings of up to 1000 characters, or all numbers within ±1e100"
+            )
+        if len({value if texts else float(value) for value in values}) < len(values):
+            raise ValueError("must all differ")
+        return values
+
+    @property
+    def holds_text(self) -> bool:
+        return isinstance(self.values[0], str)
+
+    @cached_property
+    def codes(self) -> dict[Setting, float]:
+        return {v: float(i if self.holds_text else v) for i, v in enumerate(self.values)}
+
+    @cached_property
+    def _settings(self) -> dict[float, Setting]:
+        return {code: value for value, code in self.codes.items()}
+
+    def read(self, given: Setting) -> Setting:
+        if (isinstance(given, str) or is_number(given)) and given in self.codes:
+            return self._settings[self.codes[given]]
+        raise invalid(not_among(given, f"a value of {shown(self.name)}", self.values))
+
+    def code(self, setting: Setting) -> float:
+        return self.codes[setting] if isinstance(setting, str) else float(setting)
+
+    def setting(self, code: float) -> Setting:
+        return self._settings.get(code, code)
+
+    def allows(self, codes: Array) -> Mask:
+        return np.isin(codes, list(self._settings))
+
+    def allowed(self) -> str:
+        return f"one of {shown(self.values, 300)}"
+
+
+class OrdinalParameter(ListParameter):
+    """A choice among ordered values: numbers by size, strings as listed."""
+
+    type: Literal["ordinal"]
+
+    def read(self, given: Setting) -> Setting:
+        # A run at 0.15 M between the levels 0.1 and 0.2 is still a result.
+        if not self.holds_text and is_number(given) and given not in self.codes:
+            return given
+        return super().read(given)
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        return None if self.holds_text else (min(self._settings), max(self._settings))
+
+
+class CategoricalParameter(ListParameter):
+    """A choice among values that have no order."""
+
+    type: Literal["categorical"]
+    descriptors: dict[str, dict[str, Bound]] | None = None
+    """The same named numbers for every value, so that untried values are predicted from others."""
+
+    @model_validator(mode="after")
+    def _check_descriptors(self) -> Self:
+        if self.descriptors is None:
+            return self
+        keys = [str(value) for value in self.values]
+        if unknown := sorted(self.descriptors.keys() - set(keys)):
+            raise ValueError("descriptors: " + not_among(unknown[0], "one of the values", keys))
+        names = {name for row in self.descriptors.values() for name in row}
+        if not 1 <= len(names) <= MAX_DESCRIPTORS:
+            raise ValueError(f"descriptors must give 1 to {MAX_DESCRIPTORS} numbers for each value")
+        for key in keys:
+            if missing := sorted(names - self.descriptors.get(key, {}).keys()):
+                raise ValueError(f"descriptors lack {shown(missing)} for {shown(key)}")
+        return self
+
+
+class BoolParameter(BaseParameter):
+    """On or off."""
+
+    type: Literal["bool"]
+
+    def read(self, given: Setting) -> Setting:
+        if not isinstance(given, bool):
+            raise invalid(f"{shown(self.name)} takes true or false, not {shown(given)}")
+        return given
+
+    def setting(self, code: float) -> Setting:
+        return bool(code)
+
+
+Parameter = Annotated[
+    FloatParameter | IntParameter | OrdinalParameter | CategoricalParameter | BoolParameter,
+    Field(discriminator="type"),
+]

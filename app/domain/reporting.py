@@ -1,0 +1,118 @@
+"""How an observation or a correction changes a trial. An observation never overwrites a result."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from app.domain.errors import Fault, ResultConflict, invalid, not_among, pointer, shown, within
+from app.domain.study import Study
+from app.domain.trials import Correction, Observation, Report, Revision, Status, Trial
+
+
+def recorded(study: Study, observation: Observation, trial_id: int, now: datetime) -> Trial:
+    """A new trial for an experiment of the caller's own."""
+    with within("parameters"):
+        point = study.read_point(observation.parameters, required=study.parameters)
+    blank = Trial(id=trial_id, status="pending", source="user", parameters=point, created_at=now)
+    return observed(study, blank, observation, now)
+
+
+def observed(study: Study, trial: Trial, observation: Observation, now: datetime) -> Trial:
+    changes = _changes(study, trial, observation, erase=False)
+    status = changes["status"] = _status_after(trial, observation, bool(changes["outcomes"]))
+    for field in ("outcomes", "noise", "parameters") if trial.completed_at else ():
+        for name, old in getattr(trial, field).items():
+            if (new := changes[field][name]) != old:
+                held = f"has {field} {shown(name)} = {shown(old)}, not {shown(new)}"
+                raise _conflict(study, trial, held, field, name)
+    if trial.completed_at and status != trial.status:
+        raise _conflict(study, trial, f"is {trial.status}, not {status}", "status")
+    changes["worker"] = trial.worker or observation.worker
+    # A clash of notes is no reason to turn a result away, so the old ones go to the history.
+    overwrites = any(changes["metadata"][key] != old for key, old in trial.metadata.items())
+    return _updated(trial, changes, now, keep_history=overwrites)
+
+
+def corrected(study: Study, trial: Trial, correction: Correction, now: datetime) -> Trial:
+    changes = _changes(study, trial, correction, erase=True)
+    status = correction.status or trial.status
+    if correction.status is None and status in ("pending", "completed"):
+        status = "completed" if changes["outcomes"] else "pending"
+    changes["status"] = status
+    differs = any(getattr(trial, field) != new for field, new in changes.items())
+    return _updated(trial, changes, now, keep_history=differs)
+
+
+def _status_after(trial: Trial, observation: Observation, has_outcomes: bool) -> Status:
+    if trial.status == "abandoned" and trial.completed_at:
+        return "abandoned"  # set aside: a result sent again must not bring it back
+    if observation.status:
+        return observation.status
+    brings_news = any(
+        measurement is not None and name not in trial.outcomes
+        for name, measurement in observation.outcomes.items()
+    )
+    return "completed" if has_outcomes and brings_news else trial.status
+
+
+def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[str, Any]:
+    """The trial's fields with the report laid over them. With `erase`, a null removes a value."""
+    with within("parameters"):
+        run = study.read_point(report.parameters)
+    with within("outcomes"):
+        outcomes = _merged(study, trial.outcomes, report.outcomes, erase)
+    with within("noise"):
+        noise = _merged(study, trial.noise, report.noise, erase)
+    for name in noise.keys() - outcomes.keys():
+        if report.noise.get(name) is not None and name not in report.outcomes:
+            raise invalid(f"{shown(name)} has no value for this noise to belong to", "noise", name)
+        del noise[name]
+    if report.status == "completed" and not outcomes:
+        raise invalid("a trial needs at least one outcome to be completed", "status")
+    return {
+        "parameters": trial.parameters | {k: v for k, v in run.items() if v != trial.parameters[k]},
+        "outcomes": outcomes,
+        "noise": noise,
+        "metadata": trial.metadata | report.metadata,
+    }
+
+
+def _merged(
+    study: Study, old: Mapping[str, float], new: Mapping[str, float | None], erase: bool
+) -> dict[str, float]:
+    merged = dict(old)
+    for name, number in new.items():
+        if name not in study.outcomes:
+            raise invalid(not_among(name, "a measured outcome", study.measured), name)
+        if number is None:
+            if erase:
+                merged.pop(name, None)
+        elif name in study.measured:
+            merged[name] = number
+        else:
+            raise invalid(f"{shown(name)} is computed from its formula; leave it out", name)
+    return merged
+
+
+def _updated(trial: Trial, changes: dict[str, Any], now: datetime, keep_history: bool) -> Trial:
+    if trial.source != "user" and changes["parameters"] != trial.parameters:
+        changes["suggested"] = trial.suggested or trial.parameters
+    has_result = changes["outcomes"] or changes["status"] == "failed"
+    if changes["status"] == "pending":
+        changes["completed_at"] = None
+    elif has_result:
+        changes["completed_at"] = trial.completed_at or now
+    if keep_history:
+        kept = {
+            name: getattr(trial, name) for name in Revision.model_fields if name != "changed_at"
+        }
+        changes["history"] = [*trial.history, Revision(changed_at=now, **kept)]
+    return trial.model_copy(update=changes)
+
+
+def _conflict(study: Study, trial: Trial, held: str, *path: str) -> ResultConflict:
+    detail = (
+        f"trial {trial.id} {held}. To correct it or set it aside, use "
+        f'PATCH /studies/{study.name}/trials/{trial.id}; for a replicate, leave out "trial"'
+    )
+    return ResultConflict(detail, [Fault(pointer(*path), detail)])

@@ -1,0 +1,152 @@
+"""A definition made ready for use: names checked, expressions parsed, points turned into rows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.domain.definition import Definition
+from app.domain.errors import invalid, not_among, pointer, shown, within
+from app.domain.expressions.operands import Category, Operand
+from app.domain.expressions.parser import parse_condition, parse_term
+from app.domain.expressions.tree import (
+    AllOf,
+    Column,
+    Compare,
+    Condition,
+    Formula,
+    Number,
+    Term,
+    conjuncts,
+)
+from app.domain.parameters import BoolParameter, ListParameter, OrdinalParameter, Parameter
+from app.domain.values import Array, Point
+
+
+@dataclass(frozen=True)
+class Constraint:
+    text: str
+    condition: Condition
+    measured: bool
+    pointer: str | None
+    """Its place in the request at hand, if it is in there."""
+
+
+def known(constraints: Iterable[Constraint]) -> AllOf:
+    """What can be judged before the experiment."""
+    return AllOf(tuple(c.condition for c in constraints if not c.measured))
+
+
+def measured(constraints: Iterable[Constraint]) -> AllOf:
+    """What takes a result to judge."""
+    return AllOf(tuple(c.condition for c in constraints if c.measured))
+
+
+class Study:
+    """Refuses, with a pointer into the definition, whatever takes two fields to see as wrong."""
+
+    def __init__(self, definition: Definition) -> None:
+        _check_names(definition)
+        self.definition = definition
+        self.name = definition.name
+        self.seed = definition.seed or 0
+        self.parameters = {parameter.name: parameter for parameter in definition.parameters}
+        self.outcomes = {outcome.name: outcome for outcome in definition.outcomes}
+        self.goals = [outcome for outcome in definition.outcomes if outcome.goal]
+        self.measured = [o.name for o in definition.outcomes if o.formula is None]
+        self.tolerances = {o.name: o.tolerance for o in definition.outcomes if o.tolerance}
+
+        self.terms: dict[str, Term] = {name: Column(name) for name in self.measured}
+        inputs = {p.name: _operand(p) for p in definition.parameters} | self.terms
+        for index, outcome in enumerate(definition.outcomes):
+            if outcome.formula is not None:
+                with within("outcomes", index, "formula"):
+                    body = parse_term(outcome.formula, inputs)
+                self.terms[outcome.name] = Formula(outcome.name, body)
+        self._symbols = inputs | self.terms
+        self.constraints = self.read_constraints(definition.constraints)
+
+    def read_constraints(self, texts: Sequence[str]) -> list[Constraint]:
+        constraints = []
+        for index, text in enumerate(texts):
+            with within("constraints", index):
+                # The known half of "a <= 1 and impurity <= 2" must hold, not just be likely.
+                for part in conjuncts(parse_condition(text, self._symbols)):
+                    self._check_equalities(part)
+                    place = pointer("constraints", index)
+                    constraints.append(Constraint(text, part, self.is_measured(part), place))
+        return constraints
+
+    def is_measured(self, expression: Term | Condition) -> bool:
+        return not expression.names.isdisjoint(self.measured)
+
+    def _check_equalities(self, condition: Condition) -> None:
+        for node in condition.walk():
+            if isinstance(node, Compare) and node.relation == "==" and self.is_measured(node):
+                named = {n.name for n in node.walk() if isinstance(n, Column | Formula)}
+                if named.isdisjoint(self.tolerances):
+                    outcomes = shown(sorted(named & self.outcomes.keys()))
+                    raise invalid(f'== on a measurement needs a "tolerance" on one of {outcomes}')
+
+    def parameter(self, name: str) -> Parameter:
+        if name not in self.parameters:
+            raise invalid(not_among(name, "a parameter", self.parameters))
+        return self.parameters[name]
+
+    def read_point(self, given: Point, required: Iterable[str] = ()) -> Point:
+        """Settings of the right kinds, in the study's order. They may lie out of bounds."""
+        point = {}
+        for name, setting in given.items():
+            with within(name):
+                point[name] = self.parameter(name).read(setting)
+        if missing := [name for name in required if name not in point]:
+            raise invalid(f"a value is needed for {shown(missing, 300)}", missing[0])
+        return {name: point[name] for name in self.parameters if name in point}
+
+    def read_context(self, given: Point) -> dict[str, float]:
+        """The code of each fixed parameter. What the lab can set must be a valid setting."""
+        codes = {}
+        with within("context"):
+            needed = [name for name, parameter in self.parameters.items() if parameter.context]
+            for name, setting in self.read_point(given, needed).items():
+                parameter = self.parameters[name]
+                codes[name] = parameter.code(setting)
+                if not parameter.context and not parameter.allows(np.array([codes[name]]))[0]:
+                    raise invalid(disallowed(parameter, setting), name)
+        return codes
+
+    def rows(self, points: Sequence[Point]) -> Array:
+        """Codes, shape (points, parameters)."""
+        columns = [[p.code(point[name]) for point in points] for name, p in self.parameters.items()]
+        return np.array(columns, dtype=float).T
+
+    def point(self, row: Array) -> Point:
+        pairs = zip(self.parameters.values(), row.tolist(), strict=True)
+        return {parameter.name: parameter.setting(code) for parameter, code in pairs}
+
+    def columns(self, rows: Array, outcomes: Mapping[str, Array] | None = None) -> dict[str, Array]:
+        """What expressions are evaluated on."""
+        return dict(zip(self.parameters, rows.T, strict=True)) | dict(outcomes or {})
+
+
+def disallowed(parameter: Parameter, setting: object) -> str:
+    return f"{shown(parameter.name)} is {shown(setting)}, which is not {parameter.allowed()}"
+
+
+def _check_names(definition: Definition) -> None:
+    seen = set()
+    for field in ("parameters", "outcomes"):
+        for index, item in enumerate(getattr(definition, field)):
+            if item.name in seen:
+                detail = f"{shown(item.name)} is used twice; parameters and outcomes all differ"
+                raise invalid(detail, field, index, "name")
+            seen.add(item.name)
+
+
+def _operand(parameter: Parameter) -> Operand:
+    if isinstance(parameter, BoolParameter):
+        return Compare("==", Column(parameter.name), Number(1))
+    if isinstance(parameter, ListParameter) and parameter.holds_text:
+        values = tuple(map(str, parameter.values))
+        return Category(parameter.name, values, isinstance(parameter, OrdinalParameter))
+    return Column(parameter.name)

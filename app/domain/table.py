@@ -1,0 +1,103 @@
+"""Trials as arrays: the one place where stored values become the engine's input."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.domain.expressions.evaluate import value
+from app.domain.study import Study
+from app.domain.trials import SOURCES, STATUSES, Source, Status
+from app.domain.values import Array, Mask, Point
+
+
+class Record(Protocol):
+    """The part of a trial that models need."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def status(self) -> str: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def parameters(self) -> Point: ...
+    @property
+    def suggested(self) -> Point | None: ...
+    @property
+    def outcomes(self) -> Mapping[str, float]: ...
+    @property
+    def noise(self) -> Mapping[str, float]: ...
+
+
+@dataclass(frozen=True)
+class Table:
+    """One entry for each trial, by rising id. What was not measured is NaN."""
+
+    ids: NDArray[np.int64]
+    statuses: NDArray[np.int8]  # places in STATUSES
+    sources: NDArray[np.int8]  # places in SOURCES
+    rows: Array  # (trials, parameters), as run
+    suggested: Array  # the same, as issued
+    outcomes: dict[str, Array]  # measured ones, of completed trials only
+    noise: dict[str, Array]
+
+    @classmethod
+    def of(cls, study: Study, records: Sequence[Record]) -> "Table":
+        rows = study.rows([record.parameters for record in records])
+        suggested = rows.copy()
+        moved = {i: record.suggested for i, record in enumerate(records) if record.suggested}
+        suggested[list(moved)] = study.rows(list(moved.values()))
+
+        def numbers(given: list[Mapping[str, float]]) -> dict[str, Array]:
+            return {n: np.array([g.get(n, np.nan) for g in given], float) for n in study.measured}
+
+        return cls(
+            ids=np.array([record.id for record in records], dtype=np.int64),
+            statuses=np.array([STATUSES.index(record.status) for record in records], np.int8),
+            sources=np.array([SOURCES.index(record.source) for record in records], np.int8),
+            rows=rows,
+            suggested=suggested,
+            outcomes=numbers([r.outcomes if r.status == "completed" else {} for r in records]),
+            noise=numbers([record.noise for record in records]),
+        )
+
+    def updated(self, news: "Table") -> "Table":
+        """With later versions of some trials, and with new trials, whose ids are the highest."""
+        places = np.searchsorted(self.ids, news.ids)
+        added = places == len(self)
+        places[added] += np.arange(added.sum())
+
+        def merged(old: Any, new: Any) -> Any:
+            if isinstance(old, dict):
+                return {name: merged(old[name], new[name]) for name in old}
+            result = np.concatenate([old, new[added]])
+            result[places] = new
+            return result
+
+        return Table(*map(merged, vars(self).values(), vars(news).values()))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def having(self, *statuses: Status) -> Mask:
+        return np.array([status in statuses for status in STATUSES])[self.statuses]
+
+    def counts(self) -> dict[str, int]:
+        return dict(
+            zip(STATUSES, np.bincount(self.statuses, minlength=len(STATUSES)).tolist(), strict=True)
+        )
+
+    def coming_from(self, *sources: Source) -> Mask:
+        return np.array([source in sources for source in SOURCES])[self.sources]
+
+    @property
+    def issued(self) -> Mask:
+        return ~self.coming_from("user")
+
+    def values(self, study: Study, outcome: str) -> Array:
+        """A measured or computed outcome of every completed trial."""
+        values = value(study.terms[outcome], study.columns(self.rows, self.outcomes))
+        return np.where(self.having("completed"), values, np.nan)

@@ -1,0 +1,90 @@
+"""A trial, and what a caller may say about one."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from app.domain.values import Label, Metadata, Point, TrialId, Value
+
+Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
+Source = Literal["initial", "model", "fallback", "user"]
+STATUSES: tuple[str, ...] = get_args(Status)
+SOURCES: tuple[str, ...] = get_args(Source)
+
+
+class Estimate(Value):
+    """What the model expects of the true value, in the outcome's units and without noise."""
+
+    mean: float
+    std: float
+
+
+Prediction = dict[str, Estimate]
+
+
+class Revision(Value):
+    """What a trial held before it was changed."""
+
+    changed_at: datetime
+    status: Status
+    parameters: Point
+    outcomes: dict[str, float]
+    noise: dict[str, float]
+    metadata: dict[str, Any]
+
+
+class Trial(Value):
+    """One experiment."""
+
+    id: int
+    status: Status
+    source: Source
+    """Where the point came from. `fallback` is a valid point chosen because the model failed."""
+    parameters: Point
+    suggested: Point | None = None
+    """The point as it was issued, if other values were run."""
+    outcomes: dict[str, float] = {}
+    noise: dict[str, float] = {}
+    """Standard deviations given with the outcomes."""
+    predicted: Prediction | None = None
+    """What the model expected when it suggested this point."""
+    worker: str | None = None
+    metadata: dict[str, Any] = {}
+    history: list[Revision] = []
+    created_at: datetime
+    completed_at: datetime | None = None
+    """When its first outcome, or word of its failure, arrived."""
+
+
+class Report(Value):
+    parameters: Point = {}
+    """The values really run, where they differ from the trial's."""
+    outcomes: dict[str, float | None] = {}
+    noise: dict[str, Annotated[float, Field(ge=0)] | None] = {}
+    """The standard deviation of each outcome's measurement, where it is known."""
+    status: Literal["completed", "failed", "abandoned"] | None = None
+    """`failed`: the recipe does not work. `abandoned`: not run or spoiled, and teaches nothing."""
+    metadata: Metadata = {}
+    """Anything to keep with the trial."""
+
+
+class Observation(Report):
+    """A result. Outcomes that are missing or null may arrive later."""
+
+    trial: TrialId | None = None
+    """Leave out, and give all `parameters`, to record an experiment of your own or a replicate."""
+    worker: Label | None = None
+    """Who ran it, if the trial has no worker yet."""
+
+    @model_validator(mode="after")
+    def _check_content(self) -> Self:
+        if self.trial is None and not self.parameters:
+            raise ValueError('give "trial", or the "parameters" of an experiment of your own')
+        if not (self.parameters or self.outcomes or self.noise or self.status or self.metadata):
+            raise ValueError('give "outcomes", or a "status" of failed or abandoned')
+        return self
+
+
+class Correction(Report):
+    """New values for a trial. A null removes an outcome or its noise."""
