@@ -1,0 +1,1 @@
+"""What makes a point worth running, given the models."""

@@ -1,0 +1,130 @@
+"""One parameter as an axis from 0 to 1."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from app.domain.parameters import (
+    BoolParameter,
+    CategoricalParameter,
+    ListParameter,
+    Parameter,
+    RangeParameter,
+)
+from app.domain.values import Array
+
+# Results far out of bounds are simply "far away". This keeps squared distances precise.
+FARTHEST = 100.0
+MAX_DESCRIPTOR_AXES = 8
+
+
+class Axis(ABC):
+    low: float
+    high: float
+    size: int | None
+    """The number of levels, or None on a continuum."""
+    ordered: bool = True
+    log: bool = False
+
+    @abstractmethod
+    def position(self, codes: Array) -> Array: ...
+
+    @abstractmethod
+    def code(self, positions: Array) -> Array:
+        """The valid code at each position."""
+
+    @abstractmethod
+    def at_level(self, levels: Array) -> Array: ...
+
+    @abstractmethod
+    def level(self, codes: Array) -> Array:
+        """Whole at valid codes, and fractional between them."""
+
+
+class Range(Axis):
+    def __init__(self, parameter: RangeParameter) -> None:
+        self.grid, self.log = parameter.grid, parameter.log
+        self.low, self.high, self.size = float(parameter.low), float(parameter.high), None
+        start, end = self.low, self.high
+        if self.grid:
+            self.size = self.grid.size
+            self.high = self.grid.value(np.array([self.size - 1.0])).item()
+            # Half a step beyond each end gives the end levels the same share as the others.
+            start, end = self.low - self.grid.step / 2, self.high + self.grid.step / 2
+        if self.log:
+            start, end = np.log(max(start, self.low / 2)), np.log(end)
+        self._start, self._span = start, end - start
+
+    def position(self, codes: Array) -> Array:
+        if self.log:
+            # A blank run at 0 lies somewhat below the range, not infinitely far from it.
+            least = self._start - self._span / 2
+            codes = np.maximum(np.log(np.maximum(codes, 1e-300)), least)
+        return (codes - self._start) / self._span
+
+    def code(self, positions: Array) -> Array:
+        codes = self._start + self._span * positions
+        codes = np.exp(codes) if self.log else codes
+        if self.grid:
+            return self.grid.nearest(codes)
+        inner = np.minimum(np.maximum(codes, self.low), self.high)
+        return np.where(positions <= 0, self.low, np.where(positions >= 1, self.high, inner))
+
+    def at_level(self, levels: Array) -> Array:
+        assert self.grid
+        return self.grid.value(levels.clip(0, self.grid.size - 1))
+
+    def level(self, codes: Array) -> Array:
+        assert self.grid
+        return self.grid.level(codes)
+
+
+class Levels(Axis):
+    size: int
+
+    def __init__(self, codes: list[float], ordered: bool, descriptors: Array | None = None) -> None:
+        order = np.argsort(codes)
+        self.codes, self.size, self.ordered = np.array(codes)[order], len(codes), ordered
+        self.low, self.high = self.codes[0].item(), self.codes[-1].item()
+        self.descriptors = np.empty((self.size, 0)) if descriptors is None else descriptors[order]
+
+    def position(self, codes: Array) -> Array:
+        return (self.level(codes) + 0.5) / self.size
+
+    def code(self, positions: Array) -> Array:
+        return self.at_level(np.floor(positions * self.size))
+
+    def at_level(self, levels: Array) -> Array:
+        return self.codes[levels.clip(0, self.size - 1).astype(int)]
+
+    def level(self, codes: Array) -> Array:
+        beyond = codes - np.minimum(np.maximum(codes, self.low), self.high)
+        spacing = (self.high - self.low) / (self.size - 1) if self.size > 1 else abs(self.low) or 1
+        return np.interp(codes, self.codes, np.arange(self.size)) + beyond / spacing
+
+
+def axis_of(parameter: Parameter) -> Axis:
+    if isinstance(parameter, BoolParameter):
+        return Levels([0.0, 1.0], ordered=False)
+    if not isinstance(parameter, ListParameter):
+        return Range(parameter)
+    codes = list(parameter.codes.values())
+    if isinstance(parameter, CategoricalParameter):
+        return Levels(codes, ordered=False, descriptors=_descriptor_axes(parameter))
+    return Levels(codes, ordered=True)
+
+
+def _descriptor_axes(parameter: CategoricalParameter) -> Array | None:
+    """Descriptors scaled to 0..1, shape (values, axes); their principal components if many."""
+    if parameter.descriptors is None:
+        return None
+    entries = [parameter.descriptors[str(value)] for value in parameter.values]
+    names = sorted(entries[0])
+    table = np.array([[entry[name] for name in names] for entry in entries])
+    table = table[:, np.ptp(table, axis=0) > 0]
+    table = (table - table.min(axis=0)) / np.ptp(table, axis=0)
+    if table.shape[1] <= MAX_DESCRIPTOR_AXES:
+        return table
+    left, strengths, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
+    components = (left * strengths)[:, strengths > 1e-9 * strengths[0]][:, :MAX_DESCRIPTOR_AXES]
+    return components / np.ptp(components, axis=0).max()

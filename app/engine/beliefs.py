@@ -1,0 +1,71 @@
+"""What is believed about one quantity at many points, on a scale where less is better."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import erfcx, log_ndtr, ndtr
+
+from app.domain.values import Array
+
+LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
+
+
+def log_h(z: Array) -> Array:
+    """log E[max(z - Z, 0)] for a standard normal Z, that is log(pdf(z) + z cdf(z)).
+
+    At -|z| it is pdf(z) (1 - |z| sqrt(π/2) erfcx(|z|/√2)), whose bracket tends to 1/z² - 3/z⁴
+    (Ament et al., 2023). The other side follows from h(z) = z + h(-z).
+    """
+    size = np.abs(z)
+    bracket = 1 - size * np.sqrt(np.pi / 2) * erfcx(size / np.sqrt(2))
+    if (far := size > 1e3).any():
+        bracket[far] = (1 - 3 / size[far] ** 2) / size[far] ** 2
+    result: Array = np.log(bracket) - size**2 / 2 - LOG_ROOT_TWO_PI
+    if (above := z > 0).any():
+        result[above] = np.log(z[above] + np.exp(result[above]))
+    return result
+
+
+def log_between(low: Array, high: Array) -> Array:
+    """log P(low < Z < high) for a standard normal Z."""
+    flip = low + high > 0  # the lower tail is the precise one
+    upper, lower = log_ndtr(np.where(flip, -low, high)), log_ndtr(np.where(flip, -high, low))
+    return upper + np.log(-np.expm1(np.minimum(lower - upper, -1e-15)))
+
+
+@dataclass(frozen=True)
+class Normal:
+    """Levels have shape (levels,), and what is computed for them (points, levels)."""
+
+    mean: Array
+    std: Array
+
+    @property
+    def expected(self) -> Array:
+        return self.mean
+
+    def log_improvement(self, levels: Array) -> Array:
+        """log E[max(level - score, 0)]."""
+        std = self.std[:, None]
+        return np.log(std) + log_h((levels - self.mean[:, None]) / std)
+
+
+@dataclass(frozen=True)
+class Distance(Normal):
+    """The absolute value of a normal quantity: how far an outcome lies from its target."""
+
+    @property
+    def expected(self) -> Array:
+        z = self.mean / self.std
+        density = np.exp(-(z**2) / 2 - LOG_ROOT_TWO_PI)
+        return 2 * self.std * density + self.mean * (2 * ndtr(z) - 1)
+
+    def log_improvement(self, levels: Array) -> Array:
+        # The improvement is a triangle over the target, which is a second difference of h.
+        std = self.std[:, None]
+        centre, reach = -np.abs(self.mean[:, None]) / std, np.maximum(levels, 1e-12) / std
+        top = log_h(centre + reach)
+        rest = np.exp(log_h(centre - reach) - top) - 2 * np.exp(log_h(centre) - top)
+        narrow = 2 * np.log(reach) - centre**2 / 2 - LOG_ROOT_TWO_PI
+        wide = top + np.log1p(np.maximum(rest, 1e-15 - 1))
+        return np.log(std) + np.where(reach * (1 - centre) < 1e-3, narrow, wide)

@@ -1,0 +1,67 @@
+"""The engine's one entry point."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+import torch
+
+from app.domain.definition import Definition
+from app.domain.study import Study
+from app.domain.table import Table
+from app.domain.trials import Trial
+from app.engine.advise import predict, recommend
+from app.engine.conflict import infeasibility
+from app.engine.jobs import CheckConstraints, Job, Predict, Recommend, Scope, Snapshot, Suggest
+from app.engine.region import Region
+from app.engine.space import Space
+from app.engine.suggest import suggest
+
+
+# Infinities and NaN are expected on the way, as masks and as undefined terms. Results are checked.
+@np.errstate(all="ignore")
+def run(job: Job[Any]) -> Any:
+    match job:
+        case Suggest():
+            return suggest(job)
+        case Recommend():
+            return recommend(job)
+        case Predict():
+            return predict(job)
+        case CheckConstraints():
+            return _check_constraints(job)
+    raise TypeError(f"not a job: {job!r}")
+
+
+def _check_constraints(job: CheckConstraints) -> None:
+    study, rng = job.study, np.random.default_rng(0)
+    constraints = study.constraints
+    if job.candidates is not None:  # they lack the context, so only a suggest can judge the rest
+        context = {name for name, parameter in study.parameters.items() if parameter.context}
+        constraints = [c for c in constraints if c.condition.names.isdisjoint(context)]
+    region = Region(Space(study), Scope({}, constraints), job.candidates, study.rows([]))
+    if not region.is_feasible(rng):
+        raise infeasibility(study, region, rng)
+
+
+def warm_up() -> None:
+    """Pay for lazy imports and first calls before any user waits."""
+    torch.set_num_threads(1)
+    parameters = [{"name": name, "type": "float", "low": 0, "high": 1} for name in "ab"]
+    outcomes = [{"name": "y", "goal": "minimize"}]
+    study = Study(
+        Definition.model_validate({"name": "warm", "parameters": parameters, "outcomes": outcomes})
+    )
+    trials = [
+        Trial(
+            id=number,
+            status="completed",
+            source="user",
+            parameters={"a": a, "b": b},
+            outcomes={"y": a + b},
+            created_at=datetime.now(UTC),
+        )
+        for number, (a, b) in enumerate(np.random.default_rng(0).random((4, 2)).tolist())
+    ]
+    table = Table.of(study, trials)
+    run(Suggest(Snapshot(study, None, table, {}, 0), Scope({}, []), count=3))

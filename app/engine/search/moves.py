@@ -1,0 +1,25 @@
+"""Random steps from rows to their neighbours, over every kind of parameter."""
+
+import numpy as np
+
+from app.domain.values import Array
+from app.engine.region import Region
+
+
+def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generator) -> Array:
+    """One neighbour of each row, up to about `reach` of the ranges away. It may be infeasible."""
+    space, (count, width) = region.space, rows.shape
+    free = np.flatnonzero(region.free)
+    # Some steps change one parameter and some change all: the first kind finds a better label or
+    # copes with many dimensions, the second follows a ridge.
+    share = np.exp(rng.uniform(-np.log(2 * len(free)), 0, (count, 1)))
+    changed = rng.random((count, width)) < share * np.where(space.ordered, 1, 0.3)
+    changed[np.arange(count), rng.choice(free, count)] = True
+
+    shift = reach * 10 ** rng.uniform(-1.3, 0, (count, 1)) * rng.normal(size=rows.shape)
+    # A step shorter than a level becomes a whole one: always if it is the only change.
+    level = 1 / space.sizes
+    whole = (changed.sum(axis=1, keepdims=True) == 1) | (rng.random(rows.shape) < 0.3)
+    shift = np.where(whole & (np.abs(shift) < level), np.sign(shift) * level, shift)
+    positions = np.where(space.ordered, space.positions(rows) + shift, rng.random(rows.shape))
+    return np.where(changed, space.rows(positions), rows)

@@ -1,0 +1,60 @@
+"""All of a study's axes, and the conversions between rows, positions and features."""
+
+import numpy as np
+
+from app.domain.study import Study
+from app.domain.values import Array
+from app.engine.axes import FARTHEST, Levels, axis_of
+
+
+class Space:
+    def __init__(self, study: Study) -> None:
+        self.names = list(study.parameters)
+        self.axes = [axis_of(parameter) for parameter in study.parameters.values()]
+        self.continuous = np.array([axis.size is None for axis in self.axes])
+        self.ordered = np.array([axis.ordered for axis in self.axes])
+        self.sizes = np.array([axis.size or np.inf for axis in self.axes], dtype=float)
+        self.low = np.array([axis.low for axis in self.axes])
+        self.high = np.array([axis.high for axis in self.axes])
+        self._labels = {
+            index: axis
+            for index, axis in enumerate(self.axes)
+            if isinstance(axis, Levels) and not axis.ordered
+        }
+
+        # Features come in groups that share a lengthscale: a position, a one-hot block, or one
+        # descriptor. `groups` gives the group of each feature, `owners` each group's parameter.
+        layout = [(int(index), "position", 1) for index in np.flatnonzero(self.ordered)]
+        for index, axis in self._labels.items():
+            described = axis.descriptors.shape[1]
+            layout.append((index, "described label" if described else "label", axis.size))
+            layout += [(index, "descriptor", 1)] * described
+        self.owners = np.array([owner for owner, _, _ in layout])
+        self.kinds = [kind for _, kind, _ in layout]
+        self.groups = np.repeat(np.arange(len(layout)), [width for _, _, width in layout])
+
+    def columns(self, rows: Array) -> dict[str, Array]:
+        return dict(zip(self.names, rows.T, strict=True))
+
+    def positions(self, rows: Array) -> Array:
+        positions = np.empty_like(rows)
+        for index, axis in enumerate(self.axes):
+            positions[:, index] = axis.position(rows[:, index])
+        return positions.clip(-FARTHEST, FARTHEST)
+
+    def rows(self, positions: Array) -> Array:
+        """The nearest valid rows."""
+        rows = np.empty_like(positions)
+        for index, axis in enumerate(self.axes):
+            rows[:, index] = axis.code(positions[:, index])
+        return rows
+
+    def features(self, rows: Array) -> Array:
+        positions = self.positions(rows)
+        blocks = [positions[:, self.ordered]]
+        for index, axis in self._labels.items():
+            levels = (positions[:, index] * axis.size).astype(int)
+            # Scaled so that two different labels are a distance of 1 apart.
+            blocks.append((levels[:, None] == np.arange(axis.size)) * np.sqrt(0.5))
+            blocks.append(axis.descriptors[levels])
+        return np.hstack(blocks)
