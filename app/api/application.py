@@ -1,0 +1,72 @@
+"""Put the service together."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Literal
+
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+
+from app.api import openapi, problems
+from app.api.access import PUBLIC_FOLDER, Access, is_loopback
+from app.api.routes import loop, model, studies, trials
+from app.domain.values import Value
+from app.settings import Settings
+from app.storage.database import Database
+from app.studies.service import Service, running
+from app.studies.workers import Compute, LocalWorkers
+
+log = logging.getLogger(__name__)
+
+DESCRIPTION = """Create a study, ask `/suggest` for the next experiment under today's context,
+run it, and post the result to `/observe`. Errors are `application/problem+json`."""
+
+
+class Health(Value):
+    status: Literal["ok"]
+
+
+def create_app(
+    settings: Settings, database: Database | None = None, compute: Compute | None = None
+) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+        logging.getLogger("app").setLevel(logging.INFO)
+        opened = database or Database(settings.database)
+        log.info("studies are stored in %s", opened.location)
+        if not settings.api_key and not is_loopback(settings.host):
+            log.warning("ASKTELL_API_KEY is not set, so only callers on this machine are answered")
+        workers = compute or LocalWorkers(settings.workers, settings.compute_seconds)
+        async with running(opened, workers) as service:
+            yield {"service": service}
+
+    app = FastAPIOffline(
+        title="asktell",
+        version=version("asktell"),
+        description=DESCRIPTION,
+        lifespan=lifespan,
+        redoc_url=None,
+        static_url=f"{PUBLIC_FOLDER}docs",
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for module in (loop, studies, trials, model):
+        app.include_router(module.routes)
+
+    @app.get("/health", tags=["Service"])
+    async def health() -> Health:
+        """200 once the service can suggest."""
+        return Health(status="ok")
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> RedirectResponse:
+        return RedirectResponse("docs")
+
+    app.add_middleware(Access, key=settings.api_key)
+    problems.install(app)
+    openapi.install(app)
+    return app

@@ -1,0 +1,59 @@
+"""Read request bodies: within a size limit, and as JSON whatever the Content-Type says."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from pydantic_core import from_json
+from starlette.requests import ClientDisconnect
+
+from app.domain.errors import TooLarge, invalid, not_among
+
+MAX_BODY_BYTES = 64 * 2**20
+
+
+async def read_body(request: Request) -> bytes:
+    refusal = TooLarge(f"a request body has at most {MAX_BODY_BYTES // 2**20} MiB")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise refusal
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise refusal
+    except ClientDisconnect:
+        raise invalid("the body was cut off") from None
+    return bytes(body)
+
+
+class _ParsedRequest(Request):
+    def __init__(self, request: Request, body: bytes) -> None:
+        # `curl -d` and many instrument toolkits label JSON as a form or as text.
+        headers = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
+        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._body = body if body.strip() else b""
+        try:
+            # NaN passes here so that validation can name its field. Lone surrogates do not.
+            self._json = self._body and from_json(body.decode("utf-8-sig"), allow_inf_nan=True)
+        except ValueError as error:
+            raise invalid(f"the body is not valid JSON in UTF-8: {error}") from None
+
+
+class JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        known = {field.alias for field in self.dependant.query_params}
+
+        async def parse_first(request: Request) -> Response:
+            for name in request.query_params.keys() - known:
+                raise invalid(
+                    not_among(name, "a query parameter of this route", sorted(known)), "query", name
+                )
+            if self.body_field:
+                request = _ParsedRequest(request, await read_body(request))
+            return await handle(request)
+
+        return parse_first

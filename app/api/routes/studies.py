@@ -1,0 +1,56 @@
+"""Studies as a whole."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from app.api import examples
+from app.api.routes.common import Key, Name, Running, respond, router
+from app.domain.definition import NewStudy
+from app.studies import catalogue
+from app.studies.messages import CandidateList, StudyList, StudyView
+
+routes = router("Studies")
+
+
+@routes.post(
+    "",
+    status_code=201,
+    response_model=StudyView,
+    responses={200: {"model": StudyView, "description": "The study exists with this definition"}},
+)
+async def create_study(
+    service: Running, study: Annotated[NewStudy, examples.STUDY], key: Key = None
+) -> Response:
+    """Safe to post at every start-up: the same definition again answers 200, and another 409."""
+    return respond(await catalogue.create(service, study, key))
+
+
+@routes.get("")
+async def list_studies(service: Running) -> StudyList:
+    """Every study, by name."""
+    return await catalogue.read_all(service)
+
+
+@routes.get("/{name}")
+async def read_study(service: Running, name: Name) -> StudyView:
+    """The definition, the trials counted by status, and whether the search has converged."""
+    return await catalogue.read(service, name)
+
+
+@routes.get("/{name}/candidates")
+async def list_candidates(service: Running, name: Name) -> CandidateList:
+    """The candidates as they were given; empty if the study has none."""
+    return await catalogue.read_candidate_list(service, name)
+
+
+@routes.delete("/{name}", status_code=204)
+async def delete_study(
+    service: Running,
+    name: Name,
+    force: Annotated[
+        bool, Query(description="Needed if there are results or pending trials.")
+    ] = False,
+) -> None:
+    """Deletes the study and all its trials, for good."""
+    await catalogue.delete(service, name, force)

@@ -1,0 +1,48 @@
+"""Stored trials."""
+
+from typing import Annotated
+
+from fastapi import Path, Query
+
+from app.api import examples
+from app.api.routes.common import Name, Running, router
+from app.domain.trials import Correction, Status, Trial
+from app.domain.values import Label
+from app.studies import observing, reading
+from app.studies.messages import Best, TrialPage
+
+routes = router("Trials")
+Id = Annotated[int, Path(ge=1, le=2**53, description="The trial's id.", examples=[1])]
+
+
+@routes.get("/{name}/trials")
+async def list_trials(
+    service: Running,
+    name: Name,
+    status: Status | None = None,
+    worker: Label | None = None,
+    after: Annotated[int, Query(ge=0, le=2**53, description="Only ids above this one.")] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+) -> TrialPage:
+    """Trials by rising id, a page at a time."""
+    return await reading.trial_page(service, name, status, worker, after, limit)
+
+
+@routes.get("/{name}/trials/{id}")
+async def read_trial(service: Running, name: Name, id: Id) -> Trial:
+    """One trial, with its history."""
+    return await reading.one_trial(service, name, id)
+
+
+@routes.patch("/{name}/trials/{id}")
+async def correct_trial(
+    service: Running, name: Name, id: Id, correction: Annotated[Correction, examples.CORRECT]
+) -> Trial:
+    """Change values, or set a trial aside as `abandoned`. Old values stay in `history`."""
+    return await observing.correct(service, name, id, correction)
+
+
+@routes.get("/{name}/best")
+async def best(service: Running, name: Name) -> Best:
+    """The best feasible measured trial or, with several goals, the Pareto set."""
+    return await reading.best(service, name)

@@ -1,0 +1,32 @@
+"""What each kind of database has to provide."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json, to_json
+from sqlalchemy import URL, Engine, create_engine
+
+READERS = 4
+
+
+class UnusableDatabase(Exception):
+    """The service cannot start on this database, and has left it as it was."""
+
+
+@dataclass(frozen=True)
+class Engines:
+    reading: Engine
+    writing: Engine
+    migrating: Engine
+    writers: int
+    """How many transactions can write at once."""
+
+
+def engine(url: URL, **options: Any) -> Engine:
+    return create_engine(
+        url,
+        json_serializer=lambda value: to_json(value).decode(),
+        json_deserializer=from_json,
+        hide_parameters=True,
+        **options,
+    )

@@ -1,0 +1,61 @@
+"""SQLite, set up so that no commit is lost."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Engine, NullPool, event
+
+from app.storage.engines import READERS, Engines, UnusableDatabase, engine
+
+
+@contextmanager
+def opened(url: URL) -> Iterator[Engines]:
+    """One process owns the file and writes through one connection.
+
+    Before SQLite 3.51.3, a checkpoint that races a write on another connection can lose commits.
+    """
+    if url.database in (None, "", ":memory:") or "uri" in url.query:
+        raise UnusableDatabase("SQLite needs the path of a file, as in sqlite:///studies.db")
+    path = Path(str(url.database)).expanduser().resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    url = url.set(database=str(path))
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
+        except Timeout:
+            raise UnusableDatabase(f"another asktell service is using {path}") from None
+        # A deferred transaction that reads and then writes fails at once if a commit came between.
+        write, durable = "BEGIN IMMEDIATE", "synchronous=FULL"
+        engines = Engines(
+            reading=_configured(engine(url, pool_size=READERS), "BEGIN", "query_only=ON"),
+            writing=_configured(
+                engine(url, pool_size=1),
+                write,
+                "journal_mode=WAL",
+                durable,
+                "fullfsync=ON",
+                "foreign_keys=ON",
+            ),
+            # Alembic rebuilds a table to alter it; with foreign keys on, that deletes its children.
+            migrating=_configured(
+                engine(url, poolclass=NullPool), write, durable, "foreign_keys=OFF"
+            ),
+            writers=1,
+        )
+        stack.callback(engines.writing.dispose)  # last, so that it folds the log into the file
+        stack.callback(engines.reading.dispose)
+        yield engines
+
+
+def _configured(database: Engine, begin: str, *pragmas: str) -> Engine:
+    @event.listens_for(database, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # the driver's own BEGIN comes too late, or not at all
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+
+    event.listen(database, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return database

@@ -1,0 +1,170 @@
+"""Every query, within one transaction."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple, cast
+
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
+
+from app.domain.definition import Definition
+from app.domain.table import Record
+from app.domain.trials import Trial
+from app.domain.values import Point
+from app.storage.tables import candidates, definitions, replies, retired_names, studies, trials
+
+
+class Head(NamedTuple):
+    """A study's counters, which say whether anything read earlier still holds."""
+
+    id: int
+    name: str
+    revision: int
+    turn: int
+    edit: int
+    last_trial_id: int
+    created_at: datetime
+
+
+class StoredReply(NamedTuple):
+    fingerprint: str
+    status: int
+    body: str
+
+
+# The statements of every round are built once: building one costs more than running it.
+_HEADS = select(*(studies.c[name] for name in Head._fields))
+_HEAD = _HEADS.where(studies.c.name == bindparam("study"))
+_LOCKED_HEAD = _HEAD.with_for_update(key_share=True)
+_STATE = select(studies.c.state).where(studies.c.id == bindparam("study"))
+_UPDATE_STUDY = update(studies).where(studies.c.id == bindparam("study"))
+_OF_STUDY = trials.c.study_id == bindparam("study")
+_TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STUDY)
+_TRIALS_BY_ID = _TRIALS.where(trials.c.id.in_(bindparam("ids", expanding=True)))
+_RECORDS = select(
+    *trials.c["id", "status", "source", "parameters", "suggested", "outcomes", "noise"]
+)
+_RECORDS_SINCE = _RECORDS.where(_OF_STUDY, trials.c.edit > bindparam("since"))
+_INSERT_TRIAL = insert(trials)
+_UPDATE_TRIAL = update(trials).where(_OF_STUDY, trials.c.id == bindparam("trial"))
+_REPLY = select(*replies.c["fingerprint", "status", "body"]).where(
+    *(replies.c[name] == bindparam(name) for name in ("study_id", "route", "key"))
+)
+_INSERT_REPLY = insert(replies)
+_IDS_AT_ONCE = 10_000  # databases limit the parameters of one statement
+
+
+class Store:
+    def __init__(self, connection: Connection, writing: bool) -> None:
+        self._execute, self._writing = connection.execute, writing
+
+    def head(self, name: str) -> Head | None:
+        """In a transaction that writes, this also locks the study."""
+        row = self._execute(_LOCKED_HEAD if self._writing else _HEAD, {"study": name}).first()
+        return Head(*row) if row else None
+
+    def heads(self) -> list[Head]:
+        return sorted((Head(*row) for row in self._execute(_HEADS)), key=lambda head: head.name)
+
+    def add_study(self, definition: Definition, points: list[Point] | None, now: datetime) -> Head:
+        retired = select(retired_names.c.last_trial_id).where(
+            retired_names.c.name == definition.name
+        )
+        counters = {
+            "revision": 1,
+            "turn": 0,
+            "edit": 0,
+            "last_trial_id": self._execute(retired).scalar() or 0,
+        }
+        values = {"name": definition.name, "created_at": now, **counters}
+        created = self._execute(
+            insert(studies).returning(*_HEADS.selected_columns), values | {"state": {}}
+        )
+        head = Head(*created.one())
+        body = definition.model_dump(exclude_unset=True)
+        self._execute(insert(definitions), {"study_id": head.id, "revision": 1, "body": body})
+        if points is not None:
+            self._execute(insert(candidates), {"study_id": head.id, "points": points})
+        return head
+
+    def delete_study(self, head: Head) -> None:
+        self._execute(delete(studies).where(studies.c.id == head.id))
+        self._execute(delete(retired_names).where(retired_names.c.name == head.name))
+        self._execute(
+            insert(retired_names), {"name": head.name, "last_trial_id": head.last_trial_id}
+        )
+
+    def definitions(self, head: Head, since: int = 1) -> list[Definition]:
+        """Oldest first, so the last is in force."""
+        query = select(definitions.c.body).where(
+            definitions.c.study_id == head.id, definitions.c.revision >= since
+        )
+        bodies = self._execute(query.order_by(definitions.c.revision)).scalars()
+        return [Definition.model_validate(body) for body in bodies]
+
+    def candidates(self, head: Head) -> list[Point] | None:
+        query = select(candidates.c.points).where(candidates.c.study_id == head.id)
+        return cast(list[Point] | None, self._execute(query).scalar())
+
+    def state(self, head: Head) -> dict[str, Any]:
+        return cast(dict[str, Any], self._execute(_STATE, {"study": head.id}).scalar_one())
+
+    def save(
+        self, head: Head, changed: Sequence[Trial], state: dict[str, Any] | None = None
+    ) -> None:
+        """Write trials, new ones and known ones alike. With the engine's `state`, a turn ends."""
+        edit = head.edit + 1
+        rows = [trial.model_dump() | {"edit": edit} for trial in changed]
+        if new := [r | {"study_id": head.id} for r in rows if r["id"] > head.last_trial_id]:
+            self._execute(_INSERT_TRIAL, new)
+        if old := [row for row in rows if row["id"] <= head.last_trial_id]:
+            self._execute(
+                _UPDATE_TRIAL, [{"study": head.id, "trial": r.pop("id"), **r} for r in old]
+            )
+        counters = {"study": head.id, "edit": edit, "last_trial_id": head.last_trial_id + len(new)}
+        turn = {} if state is None else {"turn": head.turn + 1, "state": state}
+        self._execute(_UPDATE_STUDY, counters | turn)
+
+    def trials_by_id(self, head: Head, ids: Collection[int]) -> dict[int, Trial]:
+        wanted = list(ids)
+        parts = (
+            wanted[start : start + _IDS_AT_ONCE] for start in range(0, len(wanted), _IDS_AT_ONCE)
+        )
+        return {t.id: t for part in parts for t in self._trials(_TRIALS_BY_ID, head, ids=part)}
+
+    def trials(
+        self,
+        head: Head,
+        status: str | None = None,
+        worker: str | None = None,
+        after: int = 0,
+        limit: int | None = None,
+    ) -> list[Trial]:
+        query = _TRIALS.where(trials.c.id > after).order_by(trials.c.id).limit(limit)
+        if status is not None:
+            query = query.where(trials.c.status == status)
+        if worker is not None:
+            query = query.where(trials.c.worker == worker)
+        return self._trials(query, head)
+
+    def _trials(self, query: Select[Any], head: Head, **parameters: object) -> list[Trial]:
+        rows = self._execute(query, {"study": head.id, **parameters})
+        # Not strict, because times inside JSON columns come back as text.
+        return [Trial.model_validate(row._asdict(), strict=False) for row in rows]
+
+    def records(self, head: Head, since: int) -> Sequence[Record]:
+        """The trials written after that edit, by rising id."""
+        rows = self._execute(_RECORDS_SINCE, {"study": head.id, "since": since})
+        return cast(list[Record], sorted(rows, key=lambda row: row[0]))
+
+    def counts(self, head: Head) -> dict[str, int]:
+        query = select(trials.c.status, func.count()).where(_OF_STUDY).group_by(trials.c.status)
+        return dict(self._execute(query, {"study": head.id}).all())
+
+    def reply(self, head: Head, route: str, key: str) -> StoredReply | None:
+        row = self._execute(_REPLY, {"study_id": head.id, "route": route, "key": key}).first()
+        return StoredReply(*row) if row else None
+
+    def add_reply(self, head: Head, route: str, key: str, reply: StoredReply) -> None:
+        self._execute(
+            _INSERT_REPLY, {"study_id": head.id, "route": route, "key": key, **reply._asdict()}
+        )

@@ -1,0 +1,101 @@
+"""Create, list, read and delete studies."""
+
+import asyncio
+import secrets
+from datetime import UTC, datetime
+
+from app.domain.candidates import read_candidates
+from app.domain.definition import NewStudy
+from app.domain.errors import NameTaken, StudyNotEmpty, shown
+from app.domain.study import Study, known
+from app.domain.table import Table
+from app.engine.jobs import CheckConstraints, Snapshot
+from app.storage.store import Head, Store
+from app.studies.idempotency import Once, Reply
+from app.studies.messages import CandidateList, Counts, StudyList, StudyView
+from app.studies.presenting import convergence
+from app.studies.service import Service
+
+
+async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
+    once = Once("create", key, new)
+    # Small enough for clients that hold every number as a double, or as 32 bits.
+    definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
+    study = await asyncio.to_thread(Study, definition)
+    candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
+    if known(study.constraints).parts:
+        await service.compute.run(CheckConstraints(study, candidates))
+
+    def write(store: Store) -> Reply:
+        if head := store.head(new.name):
+            if earlier := once.earlier(store, head):
+                return earlier
+            _check_same(store, head, new)
+            return once.keep(store, head, Reply.of(_stored_view(service, store, head)))
+        head = store.add_study(definition, new.candidates, datetime.now(UTC))
+        snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
+        return once.keep(store, head, Reply.of(_view(head, snapshot), status=201))
+
+    return await service.database.write(write)
+
+
+def _check_same(store: Store, head: Head, new: NewStudy) -> None:
+    ignored = {"seed"} if new.seed is None else set()
+    wanted = new.model_dump(exclude=ignored | {"candidates"})
+    held = [definition.model_dump(exclude=ignored) for definition in store.definitions(head)]
+    differing = [] if wanted in held else [f for f in wanted if wanted[f] != held[-1][f]]
+    if new.candidates != store.candidates(head):
+        differing.append("candidates")
+    if differing:
+        raise NameTaken(f"the study {shown(new.name)} exists with other {' and '.join(differing)}")
+
+
+async def read(service: Service, name: str) -> StudyView:
+    return await service.database.read(
+        lambda store: _stored_view(service, store, service.cache.open(store, name)[0])
+    )
+
+
+async def read_all(service: Service) -> StudyList:
+    return await service.database.read(
+        lambda store: StudyList(studies=[_stored_view(service, store, h) for h in store.heads()])
+    )
+
+
+async def read_candidate_list(service: Service, name: str) -> CandidateList:
+    def work(store: Store) -> CandidateList:
+        return CandidateList(candidates=store.candidates(service.cache.open(store, name)[0]) or [])
+
+    return await service.database.read(work)
+
+
+async def delete(service: Service, name: str, force: bool) -> None:
+    def write(store: Store) -> None:
+        head, _ = service.cache.open(store, name)
+        counts = store.counts(head)
+        # A trial that was set aside is abandoned, but still holds a result.
+        if counts.keys() == {"abandoned"} and not any(t.completed_at for t in store.trials(head)):
+            counts = {}
+        if counts and not force:
+            held = ", ".join(f"{count} {status}" for status, count in counts.items())
+            raise StudyNotEmpty(
+                f"{shown(name)} has trials ({held}); add ?force=true to delete them"
+            )
+        store.delete_study(head)
+
+    await service.database.write(write)
+
+
+def _stored_view(service: Service, store: Store, head: Head) -> StudyView:
+    return _view(head, service.cache.snapshot(store, head))
+
+
+def _view(head: Head, snapshot: Snapshot) -> StudyView:
+    study, table = snapshot.study, snapshot.table
+    return StudyView(
+        **dict(study.definition),
+        candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
+        counts=Counts(**table.counts()),
+        convergence=convergence(study, table),
+        created_at=head.created_at,
+    )

@@ -1,0 +1,59 @@
+"""Answer a repeated request with its first answer."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from pydantic import BaseModel
+
+from app.domain.errors import KeyReused, shown
+from app.storage.store import Head, Store, StoredReply
+
+
+class Reply(NamedTuple):
+    """An answer as JSON, so that a repeat gets the very same one."""
+
+    status: int
+    body: str
+
+    @classmethod
+    def of(cls, answer: BaseModel, status: int = 200) -> Self:
+        return cls(status, answer.model_dump_json())
+
+
+@dataclass(frozen=True)
+class Once:
+    """The `Idempotency-Key` of one request. Without a key, nothing is kept."""
+
+    route: str
+    key: str | None
+    request: object
+
+    def earlier(self, store: Store, head: Head) -> Reply | None:
+        stored = self.key and store.reply(head, self.route, self.key)
+        if not stored:
+            return None
+        if stored.fingerprint != self._fingerprint():
+            raise KeyReused(
+                f"the Idempotency-Key {shown(self.key)} was used with another body or query"
+            )
+        return Reply(stored.status, stored.body)
+
+    def keep(self, store: Store, head: Head, reply: Reply) -> Reply:
+        """Call this in the transaction that does the work, so that both happen or neither."""
+        if self.key:
+            store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint(), *reply))
+        return reply
+
+    def run(self, store: Store, head: Head, work: Callable[[], BaseModel]) -> Reply:
+        return self.earlier(store, head) or self.keep(store, head, Reply.of(work()))
+
+    def _fingerprint(self) -> str:
+        # Without defaults, so that a field added in a later version leaves old keys valid.
+        def plain(model: BaseModel) -> object:
+            return model.model_dump(exclude_defaults=True, warnings=False)
+
+        content = json.dumps(self.request, default=plain, sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()

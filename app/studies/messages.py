@@ -1,0 +1,109 @@
+"""The requests and answers of the use cases."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from app.domain.definition import Constraints, Definition
+from app.domain.trials import Prediction, Trial
+from app.domain.values import WHOLE, Label, Point, Value
+
+MAX_BATCH = 384
+MAX_OBSERVATIONS = 100_000
+MAX_PREDICTIONS = 100_000
+
+
+class RecommendRequest(Value):
+    context: Point = {}
+    """Every context parameter, and any other that is to stay fixed. It comes back as sent."""
+    constraints: Constraints = []
+    """More limits, for this call alone."""
+
+
+class SuggestRequest(RecommendRequest):
+    count: Annotated[int, Field(ge=1, le=MAX_BATCH), WHOLE] = 1
+    shared: list[str] = []
+    """Parameters that take one value for the whole batch, chosen by the optimiser."""
+    worker: Label | None = None
+    """A label for whoever runs the trials."""
+    resume: bool = False
+    """Return this worker's pending trials, and make new ones only if it has none."""
+
+    @model_validator(mode="after")
+    def _check_resume(self) -> Self:
+        if self.resume and self.worker is None:
+            raise ValueError('"resume" needs a "worker", to know whose trials to return')
+        return self
+
+
+class PredictRequest(Value):
+    points: Annotated[list[Point], Field(min_length=1, max_length=MAX_PREDICTIONS)]
+
+
+class Advice(Value):
+    """A reason to stop. It is only advice: the study goes on if asked."""
+
+    reason: Literal["converged"]
+    detail: str
+
+
+class Counts(Value):
+    queued: int = 0
+    pending: int = 0
+    completed: int = 0
+    failed: int = 0
+    abandoned: int = 0
+
+
+class StudyView(Definition):
+    """A study's definition and where it stands."""
+
+    candidate_count: int | None
+    counts: Counts
+    convergence: Advice | None
+    created_at: datetime
+
+
+class StudyList(Value):
+    studies: list[StudyView]
+
+
+class CandidateList(Value):
+    candidates: list[Point]
+
+
+class Changed(Value):
+    trials: list[Trial]
+    warnings: list[str]
+
+
+class Suggestion(Changed):
+    stop: Advice | None
+
+
+class TrialPage(Value):
+    trials: list[Trial]
+    next: int | None
+    """Pass it as `after` for the next page."""
+
+
+class Best(Value):
+    trials: list[Trial]
+    """The best feasible trial, or the Pareto set."""
+    closest: Trial | None
+    """If there is none, the completed trial nearest to feasible."""
+
+
+class RecommendedPoint(Value):
+    parameters: Point
+    predicted: Prediction
+
+
+class Recommendation(Value):
+    points: list[RecommendedPoint]
+    warnings: list[str]
+
+
+class Predictions(Value):
+    predictions: list[Prediction]

@@ -1,0 +1,82 @@
+"""Record and correct results."""
+
+from datetime import UTC, datetime
+
+from app.domain import judging, reporting
+from app.domain.errors import Fault, TrialNotFound, shown, within
+from app.domain.study import Study
+from app.domain.table import Table
+from app.domain.trials import Correction, Observation, Trial
+from app.storage.store import Head, Store
+from app.studies.idempotency import Once, Reply
+from app.studies.messages import Changed
+from app.studies.presenting import abridged, with_formulas
+from app.studies.service import Service
+
+
+async def observe(
+    service: Service, name: str, body: Observation | list[Observation], key: str | None
+) -> Reply:
+    def write(store: Store) -> Reply:
+        head, study = service.cache.open(store, name)
+        return Once("observe", key, body).run(
+            store, head, lambda: _record(store, head, study, body)
+        )
+
+    return await service.database.write(write)
+
+
+def _record(
+    store: Store, head: Head, study: Study, body: Observation | list[Observation]
+) -> Changed:
+    observations = body if isinstance(body, list) else [body]
+    trials = store.trials_by_id(head, {o.trial for o in observations if o.trial})
+    now, last_id = datetime.now(UTC), head.last_trial_id
+    order, moved = [], set()
+    for index, observation in enumerate(observations):
+        with within(*([index] if isinstance(body, list) else [])):
+            if observation.trial is None:
+                last_id += 1
+                trial = reporting.recorded(study, observation, last_id, now)
+            elif observation.trial in trials and observation.trial <= head.last_trial_id:
+                trial = reporting.observed(study, trials[observation.trial], observation, now)
+            else:
+                raise no_trial(study, observation.trial, "/trial")
+        trials[trial.id] = trial
+        order.append(trial.id)
+        if observation.parameters:
+            moved.add(trial.id)
+    store.save(head, list(trials.values()))
+
+    warnings = judging.oddities(study, Table.of(study, [trials[n] for n in moved])) if moved else []
+    for observation, number in zip(observations, order, strict=True):
+        if trials[number].status == "pending":
+            warnings.append(f"trial {number} has no outcome yet, so it is still pending")
+        elif trials[number].status == "abandoned" and observation.status != "abandoned":
+            warnings.append(f"trial {number} was set aside, and stays so; PATCH can bring it back")
+    return Changed(
+        trials=with_formulas(study, [trials[n] for n in order]), warnings=abridged(warnings)
+    )
+
+
+async def correct(service: Service, name: str, trial_id: int, correction: Correction) -> Trial:
+    def write(store: Store) -> Trial:
+        head, study = service.cache.open(store, name)
+        trial = reporting.corrected(
+            study, find_trial(store, head, study, trial_id), correction, datetime.now(UTC)
+        )
+        store.save(head, [trial])
+        return with_formulas(study, [trial])[0]
+
+    return await service.database.write(write)
+
+
+def find_trial(store: Store, head: Head, study: Study, trial_id: int) -> Trial:
+    if trial := store.trials_by_id(head, [trial_id]).get(trial_id):
+        return trial
+    raise no_trial(study, trial_id)
+
+
+def no_trial(study: Study, trial_id: int, *pointers: str) -> TrialNotFound:
+    detail = f"the study {shown(study.name)} has no trial {trial_id}"
+    return TrialNotFound(detail, [Fault(place, detail) for place in pointers])

@@ -1,0 +1,122 @@
+"""Run the engine in processes of its own, so that nothing it does can stall or kill the service."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import pkgutil
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Protocol, cast
+
+from app.engine.jobs import Answer, Job
+
+log = logging.getLogger(__name__)
+
+# The matrices are small, so threads only get in each other's way. Read when NumPy is imported.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class Compute(Protocol):
+    async def start(self) -> None: ...
+    async def run(self, job: Job[Answer]) -> Answer: ...
+    async def stop(self) -> None: ...
+
+
+def run_job(job: Job[Any]) -> Any:
+    # By name, so that the web process can refer to the engine without importing torch.
+    return pkgutil.resolve_name("app.engine.run:run")(job)
+
+
+def _warm_up() -> int:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the service, which stops us
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    pkgutil.resolve_name("app.engine.run:warm_up")()
+    return os.getpid()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@dataclass(frozen=True)
+class _Worker:
+    # One pool for each process, because a pool fails all its jobs when any of its processes dies.
+    pool: ProcessPoolExecutor
+    pid: int
+
+
+class LocalWorkers:
+    def __init__(self, count: int, seconds: float) -> None:
+        self._count, self._seconds = count, seconds
+        # Last in, first out: the worker that has just run has the warmest caches.
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._starting: set[asyncio.Task[None]] = set()
+        self._pools: set[ProcessPoolExecutor] = set()
+
+    async def start(self) -> None:
+        os.environ.update(ONE_THREAD)
+        await asyncio.gather(*(self._add() for _ in range(self._count)))
+
+    async def stop(self) -> None:
+        for task in self._starting:
+            task.cancel()
+        await asyncio.gather(*(asyncio.to_thread(pool.shutdown) for pool in self._pools))
+
+    async def run(self, job: Job[Answer]) -> Answer:
+        """Raises the job's error, `TimeoutError`, or `BrokenExecutor` if it kills every worker."""
+        # Every worker may have died while idle, which is no fault of this job.
+        for _ in range(self._count):
+            with suppress(BrokenExecutor):
+                return await self._run_once(job)
+        return await self._run_once(job)
+
+    async def _run_once(self, job: Job[Answer]) -> Answer:
+        worker, healthy = await self._idle.get(), True
+        try:
+            async with asyncio.timeout(self._seconds):
+                return cast(Answer, await asyncio.wrap_future(worker.pool.submit(run_job, job)))
+        except BrokenExecutor:
+            healthy = False
+            log.error("compute worker %d died; starting another", worker.pid)
+            raise
+        except TimeoutError:
+            healthy = False
+            with suppress(OSError):
+                os.kill(worker.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            raise TimeoutError(f"the computation took over {self._seconds:g} s") from None
+        finally:
+            if healthy:
+                self._idle.put_nowait(worker)
+            else:
+                self._discard(worker.pool)
+                self._starting.add(task := asyncio.create_task(self._replace()))
+                task.add_done_callback(self._starting.discard)
+
+    async def _add(self) -> None:
+        pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        self._pools.add(pool)
+        try:
+            self._idle.put_nowait(_Worker(pool, await asyncio.wrap_future(pool.submit(_warm_up))))
+        except Exception:
+            self._discard(pool)
+            raise
+
+    async def _replace(self) -> None:
+        while True:
+            try:
+                return await self._add()
+            except Exception:
+                log.exception("a compute worker failed to start; trying again")
+                await asyncio.sleep(1)
+
+    def _discard(self, pool: ProcessPoolExecutor) -> None:
+        self._pools.discard(pool)
+        pool.shutdown(wait=False)
