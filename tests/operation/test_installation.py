@@ -1,0 +1,104 @@
+"""The service as users get it: installed away from the checkout, and as the README shows it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.lab import Campaign, reals, refused
+from tests.support.server import PROGRAMS, Server
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def copy_of_checkout(folder):
+    for name in run(
+        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
+    ).splitlines():
+        if (ROOT / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    return folder
+
+
+def wheel(source):
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=source)
+    return next(source.glob("dist/*.whl"))
+
+
+def git_url(source):
+    run("git", "init", cwd=source)
+    run("git", "add", ".", cwd=source)
+    run(
+        "git",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.org",
+        "commit",
+        "-m",
+        "All",
+        cwd=source,
+    )
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_an_installed_service_does_its_job_beside_a_users_own_app(tmp_path, package):
+    source, environment, home = (
+        copy_of_checkout(tmp_path / "source"),
+        tmp_path / "env",
+        tmp_path / "home",
+    )
+    venv.create(environment, symlinks=True)
+    # The libraries are borrowed from this environment, whose link to the checkout is not followed.
+    site = next(environment.glob("lib/*/site-packages"))
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    install = ["-m", "pip", "install", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+    run(environment / "bin/python", *install, package(source), cwd=tmp_path)
+    shutil.rmtree(source)
+
+    home.mkdir()
+    for decoy in ("app.py", "migrations.py"):
+        (home / decoy).write_text("raise SystemExit('the decoy was imported')")
+    server = Server(home, command=[environment / "bin/asktell", "serve"], database="")
+    server.environment |= {"HOME": str(home), "XDG_DATA_HOME": ""}
+    with server:
+        study = Campaign(server.http, reals("ab"))
+        study.run(lambda p: p["a"], 7)
+        assert study.trials()[-1]["source"] == "model"
+        assert server.http.get("/docs").status_code == 200
+        mapped = Path(f"/proc/{server.process.pid}/maps")
+        assert not mapped.exists() or "libtorch" not in mapped.read_text()
+    (database,) = home.rglob("asktell.db")
+    assert str(database) in server.log.read_text()
+
+
+def test_plain_uvicorn_is_just_as_safe(tmp_path):
+    with Server(tmp_path, command=[PROGRAMS / "uvicorn", "app.main:app"]) as server:
+        assert len(Campaign(server.http, reals("ab")).suggest()) == 1
+        refused(server.http.get("/studies", headers={"Host": "lab.example"}), 403)
+
+
+def test_the_readmes_curl_commands_work(server):
+    blocks = re.findall(r"```sh\n(curl.*?)```", (ROOT / "README.md").read_text(), flags=re.DOTALL)
+    script = "".join(blocks).replace("localhost:8000", f"localhost:{server.port}")
+    result = subprocess.run(
+        ["sh", "-e"], input=script, capture_output=True, text=True, env={"PATH": os.environ["PATH"]}
+    )
+    assert result.returncode == 0, result.stderr
+    assert '"status":"pending"' in result.stdout
+    assert '"status":"completed"' in result.stdout
+    assert "urn:asktell" not in result.stdout
