@@ -1,0 +1,1 @@
+"""Measurements against peers. Run each module alone: `python -m benchmarks.wait`."""
