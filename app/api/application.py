@@ -7,12 +7,12 @@ from importlib.metadata import version
 from typing import Literal
 
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 
+from app import dashboard
 from app.api import openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
-from app.api.routes import loop, model, studies, trials
+from app.api.routes import ROUTERS
 from app.domain.values import Value
 from app.settings import Settings
 from app.storage.database import Database
@@ -54,18 +54,15 @@ def create_app(
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (loop, studies, trials, model):
-        app.include_router(module.routes)
+    for router in ROUTERS:
+        app.include_router(router)
 
     @app.get("/health", tags=["Service"])
     async def health() -> Health:
         """200 once the service can suggest."""
         return Health(status="ok")
 
-    @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse("docs")
-
+    dashboard.install(app)
     app.add_middleware(Access, key=settings.api_key)
     problems.install(app)
     openapi.install(app)

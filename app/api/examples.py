@@ -45,6 +45,8 @@ OBSERVE = _body(
         {"parameters": _POINT, "outcomes": {"yield": 40.2}, "noise": {"yield": 1.5}},
     ],
 )
+AMEND = _body(a_tighter_limit={"constraints": ["impurity <= 1.5"], "stop": {"max_trials": 80}})
+QUEUE = _body(a_control_and_its_replicate=[{"parameters": _POINT}] * 2)
 CORRECT = _body(a_mistyped_value={"outcomes": {"yield": 64.8}})
 RECOMMEND = _body(for_today={"context": {"humidity": 41.5}})
 PREDICT = _body(one_point={"points": [_POINT]})

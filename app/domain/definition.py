@@ -1,8 +1,9 @@
 """A study as its owner writes it."""
 
-from typing import Annotated, Literal, Self
+from datetime import datetime, timedelta
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from app.domain.algorithm import Algorithm, Bayes
 from app.domain.parameters import Bound, Parameter
@@ -30,6 +31,8 @@ class Outcome(Value):
     tolerance: Annotated[Bound, Field(ge=0)] = 0.0
     """By how much, in its own units, this outcome may miss a constraint."""
     unit: Label | None = None
+    renamed_from: Label | None = None
+    """In a change to a study: the name under which trials hold its values."""
 
     @model_validator(mode="after")
     def _check_target(self) -> Self:
@@ -50,28 +53,47 @@ class Stop(Value):
     for each parameter."""
 
 
+def _check_outcomes(outcomes: list[Outcome]) -> list[Outcome]:
+    if not any(outcome.goal for outcome in outcomes):
+        raise ValueError("at least one outcome needs a goal: minimize, maximize or target")
+    if all(outcome.formula is not None for outcome in outcomes):
+        raise ValueError("at least one outcome must be measured, and so have no formula")
+    return outcomes
+
+
+Parameters = Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS)]
+Outcomes = Annotated[
+    list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES), AfterValidator(_check_outcomes)
+]
+Seconds = Annotated[float, Field(gt=0, le=1e9)]
+
+
 class Definition(Value):
     """All of a study but its candidates, which can be too many to carry around."""
 
     name: StudyName
     """Letters, digits and `. _ ~ -`, with no dot in front."""
-    parameters: Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS)]
-    outcomes: Annotated[list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES)]
+    parameters: Parameters
+    outcomes: Outcomes
     constraints: Constraints = []
     """Expressions over parameters hold for every suggestion; those over outcomes are modelled."""
     algorithm: Algorithm = Bayes()
     stop: Stop = Stop()
+    expire_after: Seconds | None = None
+    """Abandon a trial that is still pending after so many seconds. A late result still counts."""
     seed: Annotated[int, Field(ge=0, lt=2**64), WHOLE] | None = None
     """Drawn when absent. The same seed and the same requests give the same suggestions."""
 
-    @field_validator("outcomes")
-    @classmethod
-    def _check_outcomes(cls, outcomes: list[Outcome]) -> list[Outcome]:
-        if not any(outcome.goal for outcome in outcomes):
-            raise ValueError("at least one outcome needs a goal: minimize, maximize or target")
-        if all(outcome.formula is not None for outcome in outcomes):
-            raise ValueError("at least one outcome must be measured, and so have no formula")
-        return outcomes
+    def expiry(self, issued_at: datetime) -> datetime | None:
+        return issued_at + timedelta(seconds=self.expire_after) if self.expire_after else None
+
+    def essence(self) -> dict[str, Any]:
+        """What makes two definitions the same: not how one came to be, nor its candidates."""
+        passing = {"__all__": {"renamed_from", "previous_value"}}
+        return self.model_dump(
+            include=set(Definition.model_fields),
+            exclude={"parameters": passing, "outcomes": passing},
+        )
 
 
 class NewStudy(Definition):
@@ -81,5 +103,23 @@ class NewStudy(Definition):
     """Suggest from these points alone. They leave out context parameters."""
 
     def definition(self, seed: int | None) -> Definition:
-        fields = {name: getattr(self, name) for name in Definition.model_fields}
-        return Definition.model_validate(fields | {"seed": seed})
+        given = {name: getattr(self, name) for name in self.model_fields_set - {"candidates"}}
+        return Definition.model_validate(given | {"seed": seed})
+
+
+class Amendment(Value):
+    """Each field that is given replaces the study's, whole."""
+
+    parameters: Parameters | None = None
+    outcomes: Outcomes | None = None
+    constraints: Constraints | None = None
+    algorithm: Algorithm | None = None
+    stop: Stop | None = None
+    expire_after: Seconds | None = None
+    """Null turns expiry off. A change gives every pending trial the full time from now."""
+
+    def applied_to(self, definition: Definition) -> Definition:
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        return definition.model_copy(
+            update={n: v for n, v in given.items() if v is not None or n == "expire_after"}
+        )

@@ -41,14 +41,14 @@ def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) ->
     """Trials whose point could be run again: nearly valid as run, or valid as suggested."""
 
     def valid(rows: Array) -> Mask:
-        slack = _slack(study, MEASUREMENT_SLACK)
+        leeway = Leeway(slack(study, MEASUREMENT_SLACK))
         inside = np.ones(len(rows), dtype=bool)
         for parameter, codes in zip(study.parameters.values(), rows.T, strict=True):
             if parameter.limits and not parameter.context:
                 low, high = parameter.limits
                 margin = MEASUREMENT_SLACK * (high - low)
                 inside &= (low - margin <= codes) & (codes <= high + margin)
-        return inside & holds(known(constraints), study.columns(rows), Leeway(slack))
+        return inside & holds(known(constraints), study.columns(rows), leeway)
 
     result = valid(table.rows)
     if (doubtful := ~result & table.issued).any():
@@ -90,7 +90,7 @@ def oddities(study: Study, table: Table) -> list[str]:
     for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
         for index in np.flatnonzero(~parameter.allows(codes)).tolist():
             found.append((index, disallowed(parameter, parameter.setting(codes[index].item()))))
-    columns, leeway = study.columns(table.rows), Leeway(_slack(study, EQUALITY_SLACK))
+    columns, leeway = study.columns(table.rows), Leeway(slack(study, EQUALITY_SLACK))
     for constraint in study.constraints:
         if not constraint.measured:
             met = np.broadcast_to(holds(constraint.condition, columns, leeway), len(table))
@@ -115,7 +115,7 @@ def stalled_for(study: Study, table: Table) -> int:
     return int(counted[last + 1 :].sum())
 
 
-def _slack(study: Study, share: float) -> dict[str, float]:
+def slack(study: Study, share: float) -> dict[str, float]:
     """Counts are exact, so only quantities that are measured out get any."""
     return {
         name: share * (parameter.limits[1] - parameter.limits[0])

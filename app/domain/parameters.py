@@ -31,6 +31,10 @@ class BaseParameter(Value):
     context: bool = False
     """Measured but not set: every suggest gives its value, which may lie outside its bounds."""
     unit: Label | None = None
+    renamed_from: Label | None = None
+    """In a change to a study: the name under which trials hold its values."""
+    previous_value: Setting | None = None
+    """In a change to a study: the value that a new parameter had in the trials so far."""
 
     @abstractmethod
     def read(self, given: Setting) -> Setting:

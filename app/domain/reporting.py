@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from app.domain.definition import Outcome
 from app.domain.errors import Fault, ResultConflict, invalid, not_among, pointer, shown, within
+from app.domain.parameters import RangeParameter
 from app.domain.study import Study
-from app.domain.trials import Correction, Observation, Report, Revision, Status, Trial
+from app.domain.trials import Correction, Gradients, Observation, Report, Revision, Status, Trial
 
 
 def recorded(study: Study, observation: Observation, trial_id: int, now: datetime) -> Trial:
@@ -25,6 +27,9 @@ def observed(study: Study, trial: Trial, observation: Observation, now: datetime
             if (new := changes[field][name]) != old:
                 held = f"has {field} {shown(name)} = {shown(old)}, not {shown(new)}"
                 raise _conflict(study, trial, held, field, name)
+    for outcome, slopes in trial.gradients.items():
+        if not slopes.items() <= changes["gradients"][outcome].items():
+            raise _conflict(study, trial, f"has the gradient {shown(slopes)}", "gradients", outcome)
     if trial.completed_at and status != trial.status:
         raise _conflict(study, trial, f"is {trial.status}, not {status}", "status")
     changes["worker"] = trial.worker or observation.worker
@@ -36,8 +41,9 @@ def observed(study: Study, trial: Trial, observation: Observation, now: datetime
 def corrected(study: Study, trial: Trial, correction: Correction, now: datetime) -> Trial:
     changes = _changes(study, trial, correction, erase=True)
     status = correction.status or trial.status
-    if correction.status is None and status in ("pending", "completed"):
-        status = "completed" if changes["outcomes"] else "pending"
+    if correction.status is None and status in ("queued", "pending", "completed"):
+        waiting: Status = "queued" if status == "queued" else "pending"
+        status = "completed" if changes["outcomes"] else waiting
     changes["status"] = status
     differs = any(getattr(trial, field) != new for field, new in changes.items())
     return _updated(trial, changes, now, keep_history=differs)
@@ -59,6 +65,13 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
     """The trial's fields with the report laid over them. With `erase`, a null removes a value."""
     with within("parameters"):
         run = study.read_point(report.parameters)
+        if report.outcomes or report.status in (
+            "completed",
+            "failed",
+        ):  # queued ones may lack context
+            study.read_point(
+                run, [name for name in study.parameters if name not in trial.parameters]
+            )
     with within("outcomes"):
         outcomes = _merged(study, trial.outcomes, report.outcomes, erase)
     with within("noise"):
@@ -70,11 +83,35 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
     if report.status == "completed" and not outcomes:
         raise invalid("a trial needs at least one outcome to be completed", "status")
     return {
-        "parameters": trial.parameters | {k: v for k, v in run.items() if v != trial.parameters[k]},
+        "parameters": trial.parameters
+        | {k: v for k, v in run.items() if v != trial.parameters.get(k)},
         "outcomes": outcomes,
         "noise": noise,
+        "gradients": _gradients(study, trial, report, outcomes, erase),
         "metadata": trial.metadata | report.metadata,
     }
+
+
+def _gradients(
+    study: Study, trial: Trial, report: Report, outcomes: Mapping[str, float], erase: bool
+) -> Gradients:
+    gradients = {name: dict(trial.gradients.get(name, {})) for name in outcomes}
+    for outcome, slopes in report.gradients.items():
+        if outcome not in outcomes:
+            raise invalid(
+                f"{shown(outcome)} has no measured value in this trial", "gradients", outcome
+            )
+        for name, slope in slopes.items():
+            with within("gradients", outcome, name):
+                if not isinstance(study.parameter(name), RangeParameter):
+                    raise invalid(
+                        f"{shown(name)} is not a float or an int, so it has no derivative"
+                    )
+            if slope is not None:
+                gradients[outcome][name] = slope
+            elif erase:
+                gradients[outcome].pop(name, None)
+    return {outcome: slopes for outcome, slopes in gradients.items() if slopes}
 
 
 def _merged(
@@ -82,12 +119,13 @@ def _merged(
 ) -> dict[str, float]:
     merged = dict(old)
     for name, number in new.items():
-        if name not in study.outcomes:
+        # A rig that is under way may still report an outcome that the study has just dropped.
+        if not isinstance(study.inherited.get(name), Outcome):
             raise invalid(not_among(name, "a measured outcome", study.measured), name)
         if number is None:
             if erase:
                 merged.pop(name, None)
-        elif name in study.measured:
+        elif name in study.measured or name not in study.outcomes:
             merged[name] = number
         else:
             raise invalid(f"{shown(name)} is computed from its formula; leave it out", name)
@@ -95,13 +133,14 @@ def _merged(
 
 
 def _updated(trial: Trial, changes: dict[str, Any], now: datetime, keep_history: bool) -> Trial:
-    if trial.source != "user" and changes["parameters"] != trial.parameters:
+    if trial.issued_at and changes["parameters"] != trial.parameters:
         changes["suggested"] = trial.suggested or trial.parameters
-    has_result = changes["outcomes"] or changes["status"] == "failed"
+    has_result = changes["outcomes"] or changes["status"] == "failed" or trial.completed_at
     if changes["status"] == "pending":
         changes["completed_at"] = None
-    elif has_result:
-        changes["completed_at"] = trial.completed_at or now
+    else:
+        changes["completed_at"] = (trial.completed_at or now) if has_result else None
+        changes["expires_at"] = None
     if keep_history:
         kept = {
             name: getattr(trial, name) for name in Revision.model_fields if name != "changed_at"

@@ -1,13 +1,15 @@
 """A definition made ready for use: names checked, expressions parsed, points turned into rows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
+from app.domain import lineage
 from app.domain.definition import Definition
 from app.domain.errors import invalid, not_among, pointer, shown, within
-from app.domain.expressions.operands import Category, Operand
+from app.domain.expressions.operands import Category, Operand, membership
 from app.domain.expressions.parser import parse_condition, parse_term
 from app.domain.expressions.tree import (
     AllOf,
@@ -45,26 +47,45 @@ def measured(constraints: Iterable[Constraint]) -> AllOf:
 class Study:
     """Refuses, with a pointer into the definition, whatever takes two fields to see as wrong."""
 
-    def __init__(self, definition: Definition) -> None:
+    def __init__(self, definition: Definition, past: Sequence[Definition] = ()) -> None:
         _check_names(definition)
+        _check_previous_values(definition)
+        self.carries = lineage.carries([*past, definition])
+        self.inherited = lineage.inherited([*past, definition])
         self.definition = definition
         self.name = definition.name
         self.seed = definition.seed or 0
-        self.parameters = {parameter.name: parameter for parameter in definition.parameters}
+        # With their retired values, which old trials hold and a constraint keeps from new ones.
+        self.parameters = {
+            p.name: cast(Parameter, self.inherited[p.name]) for p in definition.parameters
+        }
         self.outcomes = {outcome.name: outcome for outcome in definition.outcomes}
         self.goals = [outcome for outcome in definition.outcomes if outcome.goal]
         self.measured = [o.name for o in definition.outcomes if o.formula is None]
         self.tolerances = {o.name: o.tolerance for o in definition.outcomes if o.tolerance}
 
         self.terms: dict[str, Term] = {name: Column(name) for name in self.measured}
-        inputs = {p.name: _operand(p) for p in definition.parameters} | self.terms
+        inputs = {p.name: _operand(p) for p in self.parameters.values()} | self.terms
         for index, outcome in enumerate(definition.outcomes):
             if outcome.formula is not None:
                 with within("outcomes", index, "formula"):
                     body = parse_term(outcome.formula, inputs)
                 self.terms[outcome.name] = Formula(outcome.name, body)
         self._symbols = inputs | self.terms
-        self.constraints = self.read_constraints(definition.constraints)
+        self.constraints = [*self.read_constraints(definition.constraints), *self._retirements()]
+
+    def _retirements(self) -> Iterator[Constraint]:
+        for given, whole in zip(self.definition.parameters, self.parameters.values(), strict=True):
+            if isinstance(given, ListParameter) and isinstance(whole, ListParameter):
+                retired = [value for value in whole.values if value not in given.codes]
+                if retired and not given.context:
+                    options: list[Operand] = [
+                        v if isinstance(v, str) else Number(v) for v in retired
+                    ]
+                    condition = membership(_operand(whole), options, wanted=False)
+                    yield Constraint(
+                        f"{given.name} not in {shown(retired, 300)}", condition, False, None
+                    )
 
     def read_constraints(self, texts: Sequence[str]) -> list[Constraint]:
         constraints = []
@@ -116,8 +137,11 @@ class Study:
         return codes
 
     def rows(self, points: Sequence[Point]) -> Array:
-        """Codes, shape (points, parameters)."""
-        columns = [[p.code(point[name]) for point in points] for name, p in self.parameters.items()]
+        """Codes, shape (points, parameters). Context that a queued point leaves open is 0."""
+        columns = [
+            [parameter.code(point.get(name, 0)) for point in points]
+            for name, parameter in self.parameters.items()
+        ]
         return np.array(columns, dtype=float).T
 
     def point(self, row: Array) -> Point:
@@ -141,6 +165,13 @@ def _check_names(definition: Definition) -> None:
                 detail = f"{shown(item.name)} is used twice; parameters and outcomes all differ"
                 raise invalid(detail, field, index, "name")
             seen.add(item.name)
+
+
+def _check_previous_values(definition: Definition) -> None:
+    for index, parameter in enumerate(definition.parameters):
+        if parameter.previous_value is not None:
+            with within("parameters", index, "previous_value"):
+                parameter.read(parameter.previous_value)
 
 
 def _operand(parameter: Parameter) -> Operand:

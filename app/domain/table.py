@@ -1,5 +1,6 @@
 """Trials as arrays: the one place where stored values become the engine's input."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from app.domain.expressions.evaluate import value
 from app.domain.study import Study
-from app.domain.trials import SOURCES, STATUSES, Source, Status
+from app.domain.trials import SOURCES, STATUSES, Gradients, Source, Status
 from app.domain.values import Array, Mask, Point
 
 
@@ -30,6 +31,8 @@ class Record(Protocol):
     def outcomes(self) -> Mapping[str, float]: ...
     @property
     def noise(self) -> Mapping[str, float]: ...
+    @property
+    def gradients(self) -> Gradients: ...
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Table:
     suggested: Array  # the same, as issued
     outcomes: dict[str, Array]  # measured ones, of completed trials only
     noise: dict[str, Array]
+    gradients: dict[str, Array]  # (trials, parameters), for the outcomes that have any
 
     @classmethod
     def of(cls, study: Study, records: Sequence[Record]) -> "Table":
@@ -54,6 +58,11 @@ class Table:
         def numbers(given: list[Mapping[str, float]]) -> dict[str, Array]:
             return {n: np.array([g.get(n, np.nan) for g in given], float) for n in study.measured}
 
+        gradients: dict[str, Array] = defaultdict(lambda: np.full(rows.shape, np.nan))
+        for index, record in enumerate(records):
+            for name, slopes in record.gradients.items():
+                gradients[name][index] = [slopes.get(each, np.nan) for each in study.parameters]
+
         return cls(
             ids=np.array([record.id for record in records], dtype=np.int64),
             statuses=np.array([STATUSES.index(record.status) for record in records], np.int8),
@@ -62,6 +71,7 @@ class Table:
             suggested=suggested,
             outcomes=numbers([r.outcomes if r.status == "completed" else {} for r in records]),
             noise=numbers([record.noise for record in records]),
+            gradients=dict(gradients),
         )
 
     def updated(self, news: "Table") -> "Table":
@@ -70,9 +80,14 @@ class Table:
         added = places == len(self)
         places[added] += np.arange(added.sum())
 
+        def part(columns: dict[str, Array], name: str, table: Table) -> Array:
+            return columns[name] if name in columns else np.full(table.rows.shape, np.nan)
+
         def merged(old: Any, new: Any) -> Any:
             if isinstance(old, dict):
-                return {name: merged(old[name], new[name]) for name in old}
+                return {
+                    name: merged(part(old, name, self), part(new, name, news)) for name in old | new
+                }
             result = np.concatenate([old, new[added]])
             result[places] = new
             return result
@@ -95,7 +110,16 @@ class Table:
 
     @property
     def issued(self) -> Mask:
-        return ~self.coming_from("user")
+        return ~self.coming_from("user") & ~self.having("queued")
+
+    @property
+    def live(self) -> Mask:
+        """The trials that hold their point."""
+        return self.having("pending", "completed", "failed")
+
+    def spent(self) -> int:
+        """How much of `stop.max_trials` is used."""
+        return int((self.issued & self.live).sum())
 
     def values(self, study: Study, outcome: str) -> Array:
         """A measured or computed outcome of every completed trial."""

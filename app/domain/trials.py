@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from app.domain.values import Label, Metadata, Point, TrialId, Value
 
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
-Source = Literal["initial", "model", "fallback", "user"]
+Source = Literal["initial", "model", "probe", "queued", "fallback", "user"]
 STATUSES: tuple[str, ...] = get_args(Status)
 SOURCES: tuple[str, ...] = get_args(Source)
 
@@ -21,6 +21,7 @@ class Estimate(Value):
 
 
 Prediction = dict[str, Estimate]
+Gradients = dict[str, dict[str, float]]
 
 
 class Revision(Value):
@@ -31,6 +32,7 @@ class Revision(Value):
     parameters: Point
     outcomes: dict[str, float]
     noise: dict[str, float]
+    gradients: Gradients
     metadata: dict[str, Any]
 
 
@@ -47,12 +49,15 @@ class Trial(Value):
     outcomes: dict[str, float] = {}
     noise: dict[str, float] = {}
     """Standard deviations given with the outcomes."""
+    gradients: Gradients = {}
     predicted: Prediction | None = None
     """What the model expected when it suggested this point."""
     worker: str | None = None
     metadata: dict[str, Any] = {}
     history: list[Revision] = []
     created_at: datetime
+    issued_at: datetime | None = None
+    expires_at: datetime | None = None
     completed_at: datetime | None = None
     """When its first outcome, or word of its failure, arrived."""
 
@@ -63,6 +68,8 @@ class Report(Value):
     outcomes: dict[str, float | None] = {}
     noise: dict[str, Annotated[float, Field(ge=0)] | None] = {}
     """The standard deviation of each outcome's measurement, where it is known."""
+    gradients: dict[str, dict[str, float | None]] = {}
+    """For each outcome, its derivative by any of the numeric parameters, in your units."""
     status: Literal["completed", "failed", "abandoned"] | None = None
     """`failed`: the recipe does not work. `abandoned`: not run or spoiled, and teaches nothing."""
     metadata: Metadata = {}
@@ -81,10 +88,17 @@ class Observation(Report):
     def _check_content(self) -> Self:
         if self.trial is None and not self.parameters:
             raise ValueError('give "trial", or the "parameters" of an experiment of your own')
-        if not (self.parameters or self.outcomes or self.noise or self.status or self.metadata):
+        if not (
+            self.parameters
+            or self.outcomes
+            or self.noise
+            or self.gradients
+            or self.status
+            or self.metadata
+        ):
             raise ValueError('give "outcomes", or a "status" of failed or abandoned')
         return self
 
 
 class Correction(Report):
-    """New values for a trial. A null removes an outcome or its noise."""
+    """New values for a trial. A null removes an outcome, its noise or a derivative."""

@@ -11,8 +11,8 @@ from app.engine.acquisition.boxes import improving_boxes
 from app.engine.acquisition.improvement import ExpectedImprovement
 from app.engine.beliefs import Normal
 from app.engine.conflict import infeasibility
-from app.engine.jobs import Predict, Proposal, Proposed, Recommend, Snapshot
-from app.engine.model import Model, modelled, ranked
+from app.engine.jobs import Predict, Proposal, Proposed, Recommend
+from app.engine.model import fit_for_questions, modelled, ranked
 from app.engine.outlook import Outlook
 from app.engine.region import Region
 from app.engine.search.local import LocalSearch
@@ -26,7 +26,7 @@ DOUBTFUL = np.log(0.5)
 
 
 def predict(job: Predict) -> list[Prediction]:
-    model = _model(job.snapshot, Space(job.snapshot.study), focus=job.rows)
+    model = fit_for_questions(job.snapshot, Space(job.snapshot.study), focus=job.rows)
     chunks = (job.rows[start : start + CHUNK] for start in range(0, len(job.rows), CHUNK))
     return [prediction for rows in chunks for prediction in Outlook(model, rows).predictions()]
 
@@ -41,7 +41,7 @@ def recommend(job: Recommend) -> Proposal:
         raise infeasibility(study, region, rng)
     ranking = ranked(study, table, judging.feasible(study, table, job.scope.constraints))
     leaders = region.pinned(table.rows[ranking[:100]])
-    model, limits = _model(snapshot, space, leaders), measured(job.scope.constraints)
+    model, limits = fit_for_questions(snapshot, space, leaders), measured(job.scope.constraints)
     if not model.goals:
         raise NoModel("no trial has a result for a goal yet; observe one first")
 
@@ -83,9 +83,3 @@ def recommend(job: Recommend) -> Proposal:
             "no point is likely to succeed and meet the constraints; this is the likeliest"
         )
     return Proposal(points, snapshot.state, warnings)
-
-
-def _model(snapshot: Snapshot, space: Space, focus: Array) -> Model:
-    if not snapshot.table.having("completed").any():
-        raise NoModel("the study has no result yet; observe one first")
-    return Model.fit(snapshot, space, snapshot.study.measured, focus)[0]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from app.domain.insights import Insight
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.trials import Prediction, Source
@@ -70,6 +71,11 @@ class Recommend(Job[Proposal]):
 class Predict(Job[list[Prediction]]):
     snapshot: Snapshot
     rows: Array
+
+
+@dataclass(frozen=True)
+class Explain(Job[dict[str, Insight]]):
+    snapshot: Snapshot
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,14 @@ import numpy as np
 
 from app.domain import judging
 from app.domain.definition import Outcome
+from app.domain.errors import NoModel
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.values import Array, Indices
 from app.engine.jobs import Snapshot, State
 from app.engine.space import Space
 from app.engine.surrogates.base import Data, Posterior
+from app.engine.surrogates.fitting import Prior
 from app.engine.surrogates.training import train
 from app.engine.surrogates.warp import Warp
 
@@ -21,6 +23,8 @@ STATE_VERSION = 1
 FAILURE = ""  # no outcome has this name
 # Verdicts are a step, which a smooth model can follow only if it need not pass through them.
 VERDICT_NOISE = 0.5
+# Trials that crowd the step would otherwise shrink it until distant failures were forgotten.
+VERDICT_LENGTHSCALE = 0.15
 
 
 @dataclass(frozen=True)
@@ -44,17 +48,18 @@ class Model:
         states = dict(saved.get("surrogates", {}))
         features, focus = space.features(table.rows), space.features(leaders)
 
-        def trained(
-            name: str, values: Array, noise: Array, bends: tuple[float, float]
-        ) -> Posterior:
+        def trained(name: str, values: Array, noise: Array, prior: Prior) -> Posterior:
             data = Data.of(features, values, noise)
             rng = np.random.default_rng([study.seed, len(data)])
-            posterior, states[name] = train(space, data, bends, focus, states.get(name, {}), rng)
+            posterior, states[name] = train(space, data, prior, focus, states.get(name, {}), rng)
             return posterior
 
         posteriors = {
             name: trained(
-                name, table.outcomes[name], table.noise[name], _bends(study.outcomes[name])
+                name,
+                table.outcomes[name],
+                table.noise[name],
+                Prior.of(space, _bends(study.outcomes[name])),
             )
             for name in outcomes
             if not np.isnan(table.outcomes[name]).all()
@@ -62,7 +67,12 @@ class Model:
         failure = None
         if (failed := table.having("failed")).any():
             verdicts = np.where(failed, 1.0, np.where(table.having("completed"), -1.0, np.nan))
-            failure = trained(FAILURE, verdicts, np.full(len(table), VERDICT_NOISE), (0, 0))
+            failure = trained(
+                FAILURE,
+                verdicts,
+                np.full(len(table), VERDICT_NOISE),
+                Prior.of(space, (0, 0), VERDICT_LENGTHSCALE),
+            )
 
         scales = {}
         for goal in study.goals:
@@ -86,6 +96,13 @@ class Model:
         features = self.space.features(rows)
         posteriors = {name: p.believing(features) for name, p in self.posteriors.items()}
         return replace(self, posteriors=posteriors)
+
+
+def fit_for_questions(snapshot: Snapshot, space: Space, focus: Array) -> Model:
+    """A model of every measured outcome. Its state is dropped, so asking changes nothing."""
+    if not snapshot.table.having("completed").any():
+        raise NoModel("the study has no result yet; observe one first")
+    return Model.fit(snapshot, space, snapshot.study.measured, focus)[0]
 
 
 def modelled(study: Study, constraints: list[Constraint]) -> list[str]:

@@ -88,7 +88,7 @@ class Outlook:
                 )
                 break
         else:
-            mean, std = _moments(self._sampled(comparison.gap))
+            mean, std = moments(self._sampled(comparison.gap))
             middle = {name: samples.mean(axis=0) for name, samples in self._samples.items()}
             least, most = bounds(comparison.gap, self.columns | middle, study.tolerances)
             std = np.maximum(std, 1e-9 * np.abs(mean) + 1e-300)
@@ -102,7 +102,7 @@ class Outlook:
         predictions: list[Prediction] = [{} for _ in self.rows]
         for name, term in self.model.study.terms.items():
             if self._knows(term):
-                means, stds = _moments(self._sampled(term))
+                means, stds = moments(self._sampled(term))
                 for prediction, mean, std in zip(
                     predictions, means.tolist(), stds.tolist(), strict=True
                 ):
@@ -114,7 +114,7 @@ class Outlook:
         scale = self.model.scales[goal.name]
         belief = self.latent.get(goal.name)
         if belief is None:
-            mean, std = _moments(scale(self._sampled(self.model.study.terms[goal.name])))
+            mean, std = moments(scale(self._sampled(self.model.study.terms[goal.name])))
             worst = -HOPELESS if goal.goal == "maximize" else HOPELESS
             belief = Normal(np.nan_to_num(mean, nan=worst), np.fmax(std, CERTAIN))
         if goal.target is not None:
@@ -133,7 +133,7 @@ class Outlook:
     @cached_property
     def _samples(self) -> dict[str, Array]:
         """Draws of each measured outcome in its own units, shape (samples, rows)."""
-        normals = _standard_normals(len(self.latent))
+        normals = standard_normals(len(self.latent))
         return {
             name: self.model.posteriors[name].warp.inverse(
                 belief.mean + belief.std * draws[:, None]
@@ -143,14 +143,14 @@ class Outlook:
 
 
 @cache
-def _standard_normals(count: int) -> Array:
+def standard_normals(count: int) -> Array:
     """Fixed quantiles with exactly zero mean and unit variance, paired by a Sobol sequence."""
     quantiles = ndtri((np.arange(SAMPLES) + 0.5) / SAMPLES)
     ranks = qmc.Sobol(max(count, 1), seed=0).random(SAMPLES).argsort(axis=0).argsort(axis=0)
     return quantiles[ranks.T[:count]] / quantiles.std()
 
 
-def _moments(samples: Array) -> tuple[Array, Array]:
+def moments(samples: Array) -> tuple[Array, Array]:
     """The mean and standard deviation of the defined samples in each column, without overflow."""
     defined = ~np.isnan(samples)
     samples, count = np.where(defined, samples, 0), defined.sum(axis=0)

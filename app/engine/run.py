@@ -12,7 +12,17 @@ from app.domain.table import Table
 from app.domain.trials import Trial
 from app.engine.advise import predict, recommend
 from app.engine.conflict import infeasibility
-from app.engine.jobs import CheckConstraints, Job, Predict, Recommend, Scope, Snapshot, Suggest
+from app.engine.explain import explain
+from app.engine.jobs import (
+    CheckConstraints,
+    Explain,
+    Job,
+    Predict,
+    Recommend,
+    Scope,
+    Snapshot,
+    Suggest,
+)
 from app.engine.region import Region
 from app.engine.space import Space
 from app.engine.suggest import suggest
@@ -28,6 +38,8 @@ def run(job: Job[Any]) -> Any:
             return recommend(job)
         case Predict():
             return predict(job)
+        case Explain():
+            return explain(job)
         case CheckConstraints():
             return _check_constraints(job)
     raise TypeError(f"not a job: {job!r}")

@@ -28,14 +28,18 @@ def suggest(job: Suggest) -> Proposal:
     snapshot = job.snapshot
     study, table, state = snapshot.study, snapshot.table, snapshot.state
     rng = np.random.default_rng([study.seed, snapshot.turn])
-    space, live = Space(study), ~table.having("abandoned")
+    space, live = Space(study), table.live
     moved = live & (table.rows != table.suggested).any(axis=1)
     tried = np.vstack([table.rows[live], table.suggested[moved]])
     whole = Region(space, job.scope, snapshot.candidates, tried)
     region = _with_room(whole, job.shared, job.count)
 
     unmodelled = job.count if job.fallback else _initial_count(job)
-    design = Design(region, study.seed, rng, issued=len(table)) if unmodelled else None
+    design = (
+        Design(region, study.seed, rng, issued=int((~table.having("queued")).sum()))
+        if unmodelled
+        else None
+    )
     model = optimiser = None
     if unmodelled < job.count:
         ranking = ranked(study, table, judging.feasible(study, table, job.scope.constraints))
@@ -83,7 +87,7 @@ def _initial_count(job: Suggest) -> int:
     varied = any(len(np.unique(column[~np.isnan(column)])) > 1 for column in columns)
     if not varied and not (table.having("failed").any() and table.having("completed").any()):
         return job.count
-    missing = study.definition.algorithm.initial.count - int((~table.having("abandoned")).sum())
+    missing = study.definition.algorithm.initial.count - int(table.live.sum())
     return min(max(missing, 0), job.count)
 
 

@@ -41,7 +41,7 @@ _OF_STUDY = trials.c.study_id == bindparam("study")
 _TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STUDY)
 _TRIALS_BY_ID = _TRIALS.where(trials.c.id.in_(bindparam("ids", expanding=True)))
 _RECORDS = select(
-    *trials.c["id", "status", "source", "parameters", "suggested", "outcomes", "noise"]
+    *trials.c["id", "status", "source", "parameters", "suggested", "outcomes", "noise", "gradients"]
 )
 _RECORDS_SINCE = _RECORDS.where(_OF_STUDY, trials.c.edit > bindparam("since"))
 _INSERT_TRIAL = insert(trials)
@@ -80,11 +80,25 @@ class Store:
             insert(studies).returning(*_HEADS.selected_columns), values | {"state": {}}
         )
         head = Head(*created.one())
-        body = definition.model_dump(exclude_unset=True)
-        self._execute(insert(definitions), {"study_id": head.id, "revision": 1, "body": body})
+        self._add_definition(head, definition, revision=1)
         if points is not None:
             self._execute(insert(candidates), {"study_id": head.id, "points": points})
         return head
+
+    def revise(self, head: Head, definition: Definition) -> None:
+        self._add_definition(head, definition, head.revision + 1)
+        self._execute(_UPDATE_STUDY, {"study": head.id, "revision": head.revision + 1})
+
+    def _add_definition(self, head: Head, definition: Definition, revision: int) -> None:
+        # As it was given, so that what was left to the defaults follows those of later versions.
+        body = definition.model_dump(exclude_unset=True)
+        self._execute(
+            insert(definitions), {"study_id": head.id, "revision": revision, "body": body}
+        )
+
+    def with_expired_trials(self, now: datetime) -> list[str]:
+        late = select(trials.c.study_id).where(trials.c.expires_at <= now)
+        return list(self._execute(select(studies.c.name).where(studies.c.id.in_(late))).scalars())
 
     def delete_study(self, head: Head) -> None:
         self._execute(delete(studies).where(studies.c.id == head.id))
@@ -93,11 +107,9 @@ class Store:
             insert(retired_names), {"name": head.name, "last_trial_id": head.last_trial_id}
         )
 
-    def definitions(self, head: Head, since: int = 1) -> list[Definition]:
+    def definitions(self, head: Head) -> list[Definition]:
         """Oldest first, so the last is in force."""
-        query = select(definitions.c.body).where(
-            definitions.c.study_id == head.id, definitions.c.revision >= since
-        )
+        query = select(definitions.c.body).where(definitions.c.study_id == head.id)
         bodies = self._execute(query.order_by(definitions.c.revision)).scalars()
         return [Definition.model_validate(body) for body in bodies]
 

@@ -82,11 +82,15 @@ trials = Table(
     Column("suggested", JSON(none_as_null=True)),
     Column("outcomes", JSON, nullable=False),
     Column("noise", JSON, nullable=False),
+    Column("gradients", JSON, nullable=False),
     Column("predicted", JSON(none_as_null=True)),
     Column("metadata", JSON, nullable=False),
     Column("history", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("issued_at", Moment),
+    Column("expires_at", Moment),  # of pending trials only
     Column("completed_at", Moment),
+    Index("ix_trials_expiry", "expires_at"),
     Index("ix_trials_edit", "study_id", "edit"),
     Index("ix_trials_status", "study_id", "status", "id"),
 )

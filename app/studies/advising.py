@@ -6,8 +6,9 @@ import logging
 from app.domain.errors import NoModel, Refusal, within
 from app.domain.study import Study
 from app.domain.values import Array, Point
-from app.engine.jobs import Answer, Job, Predict, Recommend
+from app.engine.jobs import Answer, Explain, Job, Predict, Recommend
 from app.studies.messages import (
+    Insights,
     Predictions,
     PredictRequest,
     Recommendation,
@@ -37,6 +38,10 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
         for point in proposal.points
     ]
     return Recommendation(points=points, warnings=proposal.warnings)
+
+
+async def insights(service: Service, name: str) -> Insights:
+    return Insights(outcomes=await _ask(service, name, Explain(await service.snapshot(name))))
 
 
 def _rows(study: Study, points: list[Point]) -> Array:

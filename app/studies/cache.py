@@ -61,7 +61,8 @@ class Cache:
             entry = self._entries.get((head.id, head.revision))
         if entry:
             return entry
-        study = Study(store.definitions(head, since=head.revision)[0])
+        *past, definition = store.definitions(head)
+        study = Study(definition, past)
         candidates = read_candidates(study, store.candidates(head))
         return self._keep(head, _Entry(study, candidates, Table.of(study, []), edit=0))
 

@@ -9,6 +9,7 @@ from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
 from app.domain.study import Study, known
 from app.domain.table import Table
+from app.domain.values import Array
 from app.engine.jobs import CheckConstraints, Snapshot
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
@@ -23,8 +24,7 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
     study = await asyncio.to_thread(Study, definition)
     candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
-    if known(study.constraints).parts:
-        await service.compute.run(CheckConstraints(study, candidates))
+    await check_constraints(service, study, candidates)
 
     def write(store: Store) -> Reply:
         if head := store.head(new.name):
@@ -39,10 +39,14 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     return await service.database.write(write)
 
 
+async def check_constraints(service: Service, study: Study, candidates: Array | None) -> None:
+    if known(study.constraints).parts:
+        await service.compute.run(CheckConstraints(study, candidates))
+
+
 def _check_same(store: Store, head: Head, new: NewStudy) -> None:
-    ignored = {"seed"} if new.seed is None else set()
-    wanted = new.model_dump(exclude=ignored | {"candidates"})
-    held = [definition.model_dump(exclude=ignored) for definition in store.definitions(head)]
+    held = [definition.essence() for definition in store.definitions(head)]
+    wanted = new.essence() | ({"seed": held[0]["seed"]} if new.seed is None else {})
     differing = [] if wanted in held else [f for f in wanted if wanted[f] != held[-1][f]]
     if new.candidates != store.candidates(head):
         differing.append("candidates")

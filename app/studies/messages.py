@@ -6,12 +6,14 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app.domain.definition import Constraints, Definition
+from app.domain.insights import Insight
 from app.domain.trials import Prediction, Trial
-from app.domain.values import WHOLE, Label, Point, Value
+from app.domain.values import WHOLE, Label, Metadata, Point, Value
 
 MAX_BATCH = 384
 MAX_OBSERVATIONS = 100_000
 MAX_PREDICTIONS = 100_000
+MAX_QUEUED = 10_000
 
 
 class RecommendRequest(Value):
@@ -39,6 +41,14 @@ class SuggestRequest(RecommendRequest):
 
 class PredictRequest(Value):
     points: Annotated[list[Point], Field(min_length=1, max_length=MAX_PREDICTIONS)]
+
+
+class QueuedPoint(Value):
+    """A point to be suggested next. Queue it several times for replicates."""
+
+    parameters: Point
+    """Context parameters may be left out, for the call that takes the point to give."""
+    metadata: Metadata = {}
 
 
 class Advice(Value):
@@ -103,6 +113,11 @@ class RecommendedPoint(Value):
 class Recommendation(Value):
     points: list[RecommendedPoint]
     warnings: list[str]
+
+
+class Insights(Value):
+    outcomes: dict[str, Insight]
+    """Every measured outcome that has a result."""
 
 
 class Predictions(Value):

@@ -50,9 +50,9 @@ def _record(
 
     warnings = judging.oddities(study, Table.of(study, [trials[n] for n in moved])) if moved else []
     for observation, number in zip(observations, order, strict=True):
-        if trials[number].status == "pending":
-            warnings.append(f"trial {number} has no outcome yet, so it is still pending")
-        elif trials[number].status == "abandoned" and observation.status != "abandoned":
+        if (status := trials[number].status) in ("queued", "pending"):
+            warnings.append(f"trial {number} has no outcome yet, so it is still {status}")
+        elif status == "abandoned" and observation.status != "abandoned":
             warnings.append(f"trial {number} was set aside, and stays so; PATCH can bring it back")
     return Changed(
         trials=with_formulas(study, [trials[n] for n in order]), warnings=abridged(warnings)

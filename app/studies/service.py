@@ -10,6 +10,7 @@ from app.engine.jobs import Snapshot
 from app.storage.database import Database
 from app.storage.store import Store
 from app.studies.cache import Cache
+from app.studies.expiry import expire_forever
 from app.studies.workers import Compute
 
 
@@ -33,9 +34,11 @@ class Service:
 
 @asynccontextmanager
 async def running(database: Database, compute: Compute) -> AsyncIterator[Service]:
+    expiry = asyncio.create_task(expire_forever(database))
     try:
         await compute.start()
         yield Service(database, compute)
     finally:
+        expiry.cancel()
         await compute.stop()
         database.close()

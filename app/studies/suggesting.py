@@ -1,10 +1,13 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from app.domain.errors import BudgetSpent, Refusal, within
+from app.domain import queue
+from app.domain.errors import BudgetSpent, Infeasible, Refusal, SpaceExhausted, within
+from app.domain.study import Study
+from app.domain.table import Table
 from app.domain.trials import Trial
 from app.engine.jobs import Proposal, Snapshot, Suggest
 from app.storage.store import Head, Store
@@ -21,109 +24,136 @@ log = logging.getLogger(__name__)
 class _Plan:
     head: Head
     stop: Advice | None
-    job: Suggest | None
-    """None if the worker has trials to resume."""
+    known: list[Trial]
+    """Trials to resume or to take from the queue, as they are stored."""
+    job: Suggest | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
     once = Once("suggest", key, request)
+
+    def read(store: Store) -> Reply | _Plan:
+        head, _ = service.cache.open(store, name)
+        return once.earlier(store, head) or _plan(
+            store, head, service.cache.snapshot(store, head), request
+        )
+
+    async def attempt() -> Reply | None:
+        plan = await service.database.read(read)
+        if isinstance(plan, Reply):
+            return plan
+        proposal = await _propose(service, plan)
+
+        def commit(store: Store) -> Reply | None:
+            head, study = service.cache.open(store, name)
+            if earlier := once.earlier(store, head):
+                return earlier
+            if not _still_holds(store, head, plan):
+                return None
+            answer = _issue(store, head, study, request, plan, proposal)
+            return once.keep(store, head, Reply.of(answer))
+
+        return await service.database.write(commit)
+
     async with service.turn(name):
         while True:
-            if reply := await _attempt(service, name, request, once):
+            if reply := await attempt():
                 return reply
 
 
-async def _attempt(
-    service: Service, name: str, request: SuggestRequest, once: Once
-) -> Reply | None:
-    """None if the study moved on meanwhile."""
+def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest) -> _Plan:
+    study, table = snapshot.study, snapshot.table
+    scope, shared = scope_of(study, request), request.shared
+    for index, name in enumerate(shared):
+        with within("shared", index):
+            study.parameter(name)
+    stop = convergence(study, table)
+    if request.resume and (pending := store.trials(head, "pending", request.worker)):
+        return _Plan(head, stop, pending)
 
-    def resumable(store: Store, head: Head) -> list[Trial]:
-        return store.trials(head, "pending", request.worker) if request.resume else []
-
-    def read(store: Store) -> Reply | _Plan:
-        head, study = service.cache.open(store, name)
-        if earlier := once.earlier(store, head):
-            return earlier
-        scope, snapshot = scope_of(study, request), service.cache.snapshot(store, head)
-        for index, shared in enumerate(request.shared):
-            with within("shared", index):
-                study.parameter(shared)
-        stop = convergence(study, snapshot.table)
-        if resumable(store, head):
-            return _Plan(head, stop, None)
-        count = _within_budget(snapshot, request.count)
-        return _Plan(head, stop, Suggest(snapshot, scope, count, request.shared))
-
-    plan = await service.database.read(read)
-    if isinstance(plan, Reply):
-        return plan
-    proposal = plan.job and await _propose(service, plan.job)
-
-    def commit(store: Store) -> Reply | None:
-        head, _ = service.cache.open(store, name)
-        if earlier := once.earlier(store, head):
-            return earlier
-        if (head.id, head.revision, head.turn) != (
-            plan.head.id,
-            plan.head.revision,
-            plan.head.turn,
-        ):
-            return None
-        warnings = []
-        if plan.job and proposal:
-            trials, warnings = _trials(head, request, proposal), list(proposal.warnings)
-            store.save(head, trials, proposal.state)
-            if plan.job.count < request.count:
-                warnings.append(
-                    f"max_trials leaves room for only {plan.job.count} of {request.count}"
-                )
-        elif not (trials := resumable(store, head)):
-            return None
-        return once.keep(
-            store, head, Reply.of(Suggestion(trials=trials, warnings=warnings, stop=plan.stop))
-        )
-
-    return await service.database.write(commit)
+    count = _within_budget(study, table, request.count)
+    warnings = [f"max_trials leaves room for only {count} of {request.count}"] * (
+        count < request.count
+    )
+    stored = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
+    due = (
+        queue.due(study, list(stored.values()), request.context, scope.constraints, shared)[:count]
+        if stored
+        else []
+    )
+    if due:
+        taken = [trial.model_copy(update={"status": "pending"}) for trial in due]
+        snapshot = replace(snapshot, table=table.updated(Table.of(study, taken)))
+        chosen = {name: study.parameters[name].code(due[0].parameters[name]) for name in shared}
+        scope = replace(scope, fixed=scope.fixed | chosen)
+    job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
+    return _Plan(head, stop, [stored[trial.id] for trial in due], job, warnings)
 
 
-def _within_budget(snapshot: Snapshot, count: int) -> int:
-    budget, table = snapshot.study.definition.stop.max_trials, snapshot.table
+def _within_budget(study: Study, table: Table, count: int) -> int:
+    budget = study.definition.stop.max_trials
     if budget is None:
         return count
-    left = budget - int((table.issued & ~table.having("abandoned")).sum())
-    if left <= 0:
+    if (left := budget - table.spent()) <= 0:
         raise BudgetSpent(f"all {budget} trials of stop.max_trials have been issued")
     return min(count, left)
 
 
-async def _propose(service: Service, job: Suggest) -> Proposal:
+async def _propose(service: Service, plan: _Plan) -> Proposal | None:
+    if not (job := plan.job):
+        return None
     try:
         return await service.compute.run(job)
+    except (SpaceExhausted, Infeasible) as refusal:
+        if not plan.known:
+            raise
+        return Proposal([], job.snapshot.state, [f"only queued points are left: {refusal.detail}"])
     except Refusal:
         raise
     except Exception as error:
-        log.exception(
-            "the model of study %s failed; suggesting without it", job.snapshot.study.name
-        )
-        proposal = await service.compute.run(replace(job, fallback=True))
+        if job.fallback:
+            raise
+        log.exception("the model of study %s failed; suggesting without it", plan.head.name)
+        proposal = await _propose(service, replace(plan, job=replace(job, fallback=True)))
         warning = (
-            f"the model failed ({type(error).__name__}), so these are fallback points; see the log"
+            f"the model failed ({type(error).__name__}), so new points are fallbacks; see the log"
         )
-        return replace(proposal, warnings=[warning, *proposal.warnings])
+        return proposal and replace(proposal, warnings=[warning, *proposal.warnings])
 
 
-def _trials(head: Head, request: SuggestRequest, proposal: Proposal) -> list[Trial]:
-    now = datetime.now(UTC)
-    return [
-        Trial(
-            id=number,
-            status="pending",
-            source=point.source,
-            parameters=point.parameters | request.context,
-            predicted=point.predicted,
-            worker=request.worker,
-            created_at=now,
-        )
-        for number, point in enumerate(proposal.points, start=head.last_trial_id + 1)
+def _still_holds(store: Store, head: Head, plan: _Plan) -> bool:
+    """Results that arrived meanwhile do not matter: the suggestion might have come just before."""
+    known = {trial.id: trial for trial in plan.known}
+    same = (head.id, head.revision, head.turn) == (plan.head.id, plan.head.revision, plan.head.turn)
+    return same and store.trials_by_id(head, known) == known
+
+
+def _issue(
+    store: Store,
+    head: Head,
+    study: Study,
+    request: SuggestRequest,
+    plan: _Plan,
+    proposal: Proposal | None,
+) -> Suggestion:
+    if plan.known and plan.known[0].status == "pending":
+        return Suggestion(trials=plan.known, warnings=[], stop=plan.stop)
+    now, points = datetime.now(UTC), proposal.points if proposal else []
+    fresh = [
+        Trial(id=number, status="pending", created_at=now, **vars(point))
+        for number, point in enumerate(points, start=head.last_trial_id + 1)
     ]
+    issue = {
+        "status": "pending",
+        "worker": request.worker,
+        "issued_at": now,
+        "expires_at": study.definition.expiry(now),
+    }
+    trials = [
+        trial.model_copy(update=issue | {"parameters": trial.parameters | request.context})
+        for trial in plan.known + fresh
+    ]
+    store.save(head, trials, proposal.state if proposal else store.state(head))
+    warnings = (proposal.warnings if proposal else []) + plan.warnings
+    return Suggestion(trials=trials, warnings=warnings, stop=plan.stop)

@@ -12,7 +12,7 @@ from app.domain.definition import Definition
 from app.domain.study import Study
 from app.engine.space import Space
 from app.engine.surrogates.base import Data
-from app.engine.surrogates.fitting import negative_log_likelihood
+from app.engine.surrogates.fitting import Prior, negative_log_likelihood
 from app.engine.surrogates.gp import JITTER, MEAN_VARIANCE, GaussianProcess, Hyperparameters
 from app.engine.surrogates.training import train
 from app.engine.surrogates.warp import Warp
@@ -105,7 +105,8 @@ def fitted(function, noise=0.0):
     rng = np.random.default_rng(0)
     rows = rng.random((80, 2))
     data = Data.of(rows, function(rows[:, 0]) + noise * rng.normal(size=80), np.full(80, np.nan))
-    return train(space_of(reals("ab")), data, (-7, 7), rows, {}, rng)[0]
+    space = space_of(reals("ab"))
+    return train(space, data, Prior.of(space, (-7, 7)), rows, {}, rng)[0]
 
 
 def noise_of(gp):

@@ -98,6 +98,8 @@ def test_thirty_two_clients_get_no_error_and_lose_nothing(new):
     shared, done = new(reals("abc")), threading.Event()
     studies = [shared] * 24 + [new(reals("abc")) for _ in range(8)]
 
+    ok(shared.post("trials", {"parameters": {"a": 0.25, "b": 0.5, "c": 1}}), 201)
+
     def poll():
         while not done.wait(0.02):
             shared.best()
@@ -115,4 +117,5 @@ def test_thirty_two_clients_get_no_error_and_lose_nothing(new):
     assert sorted(t["outcomes"]["y"] for t in trials) == sorted(
         bowl(p) for run in runs[:24] for p in run
     )
+    assert [point for run in runs for point in run].count({"a": 0.25, "b": 0.5, "c": 1}) == 1
     assert [study.get()["counts"]["completed"] for study in studies[24:]] == [7] * 8

@@ -1,24 +1,18 @@
 """Ask and tell."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from fastapi import Response
-from pydantic import Discriminator, Field, Tag
 
 from app.api import examples
-from app.api.routes.common import Key, Name, Running, respond, router
+from app.api.routes.common import Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Observation
 from app.studies import observing, suggesting
 from app.studies.messages import MAX_OBSERVATIONS, Changed, Suggestion, SuggestRequest
 
 routes = router("The loop")
 
-# Told apart by shape, so that an error speaks only of the form that was sent.
-Observations = Annotated[
-    Annotated[Observation, Tag("<one>")]
-    | Annotated[list[Observation], Field(min_length=1, max_length=MAX_OBSERVATIONS), Tag("<many>")],
-    Discriminator(lambda body: "<many>" if isinstance(body, list) else "<one>"),
-]
+Observations: TypeAlias = one_or_many(Observation, MAX_OBSERVATIONS)  # type: ignore[valid-type]
 
 
 @routes.post("/{name}/suggest", response_model=Suggestion)

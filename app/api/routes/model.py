@@ -5,7 +5,13 @@ from typing import Annotated
 from app.api import examples
 from app.api.routes.common import Name, Running, router
 from app.studies import advising
-from app.studies.messages import Predictions, PredictRequest, Recommendation, RecommendRequest
+from app.studies.messages import (
+    Insights,
+    Predictions,
+    PredictRequest,
+    Recommendation,
+    RecommendRequest,
+)
 
 routes = router("The model")
 
@@ -26,3 +32,9 @@ async def predict(
 ) -> Predictions:
     """The mean and standard deviation of every outcome at each point, in your units."""
     return await advising.predict(service, name, request)
+
+
+@routes.get("/{name}/insights")
+async def insights(service: Running, name: Name) -> Insights:
+    """For each outcome: which parameters matter, the leave-one-out fit, and the noise."""
+    return await advising.insights(service, name)

@@ -6,8 +6,8 @@ from fastapi import Query, Response
 
 from app.api import examples
 from app.api.routes.common import Key, Name, Running, respond, router
-from app.domain.definition import NewStudy
-from app.studies import catalogue
+from app.domain.definition import Amendment, NewStudy
+from app.studies import amending, catalogue
 from app.studies.messages import CandidateList, StudyList, StudyView
 
 routes = router("Studies")
@@ -36,6 +36,14 @@ async def list_studies(service: Running) -> StudyList:
 async def read_study(service: Running, name: Name) -> StudyView:
     """The definition, the trials counted by status, and whether the search has converged."""
     return await catalogue.read(service, name)
+
+
+@routes.patch("/{name}")
+async def change_study(
+    service: Running, name: Name, amendment: Annotated[Amendment, examples.AMEND]
+) -> StudyView:
+    """Old trials stay. `renamed_from` and `previous_value` carry them over to new names."""
+    return await amending.amend(service, name, amendment)
 
 
 @routes.get("/{name}/candidates")

@@ -1,18 +1,19 @@
 """Stored trials."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
-from fastapi import Path, Query
+from fastapi import Path, Query, Response
 
 from app.api import examples
-from app.api.routes.common import Name, Running, router
+from app.api.routes.common import Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Correction, Status, Trial
 from app.domain.values import Label
-from app.studies import observing, reading
-from app.studies.messages import Best, TrialPage
+from app.studies import observing, queueing, reading
+from app.studies.messages import MAX_QUEUED, Best, Changed, QueuedPoint, TrialPage
 
 routes = router("Trials")
 Id = Annotated[int, Path(ge=1, le=2**53, description="The trial's id.", examples=[1])]
+QueuedPoints: TypeAlias = one_or_many(QueuedPoint, MAX_QUEUED)  # type: ignore[valid-type]
 
 
 @routes.get("/{name}/trials")
@@ -26,6 +27,14 @@ async def list_trials(
 ) -> TrialPage:
     """Trials by rising id, a page at a time."""
     return await reading.trial_page(service, name, status, worker, after, limit)
+
+
+@routes.post("/{name}/trials", status_code=201, response_model=Changed)
+async def queue_trials(
+    service: Running, name: Name, body: Annotated[QueuedPoints, examples.QUEUE], key: Key = None
+) -> Response:
+    """Queue your own points. Each goes to the next suggest whose context and limits it meets."""
+    return respond(await queueing.enqueue(service, name, body, key))
 
 
 @routes.get("/{name}/trials/{id}")

@@ -26,7 +26,7 @@ class Prior:
     high: Array
 
     @classmethod
-    def of(cls, space: Space, bends: tuple[float, float]) -> "Prior":
+    def of(cls, space: Space, bends: tuple[float, float], shortest: float = 0.005) -> "Prior":
         # Distances between random points grow as the root of the dimension, so lengthscales do.
         size = np.sqrt(len(space.axes))
         described = np.bincount(space.owners)[space.owners] - 1
@@ -39,7 +39,7 @@ class Prior:
             }[kind]
             for kind, descriptors in zip(space.kinds, described, strict=True)
         ]
-        entries = [(np.log(each), 1.0, np.log(0.005), np.log(1e3)) for each in lengthscales]
+        entries = [(np.log(each), 1.0, np.log(shortest), np.log(1e3)) for each in lengthscales]
         entries += [
             (0.0, 1.0, np.log(0.01), np.log(1e3)),  # amplitude
             (-5.0, 3.0, np.log(1e-7), np.log(4)),  # noise variance

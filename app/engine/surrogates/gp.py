@@ -53,17 +53,32 @@ class GaussianProcess:
     features: Array  # X
     inverse_factor: Array  # L⁻¹
     weights: Array  # K⁻¹ z
+    latent: Array  # z
+    noise: Array  # variances
 
     @classmethod
-    def of(cls, data: Data, groups: Indices, hyperparameters: Hyperparameters) -> Self:
-        warp = Warp.of(data.landmarks, hyperparameters.bend)
+    def of(
+        cls, data: Data, groups: Indices, hyperparameters: Hyperparameters, warp: Warp | None = None
+    ) -> Self:
+        warp = warp or Warp.of(data.landmarks, hyperparameters.bend)
         correlation = Correlation(groups, hyperparameters.log_lengthscales)
         amplitude = hyperparameters.amplitude
         matrix = amplitude * correlation(data.features, data.features) + MEAN_VARIANCE
-        matrix += np.diag(hyperparameters.noise_variances(data, warp) + JITTER * amplitude)
+        latent, noise = warp(data.values), hyperparameters.noise_variances(data, warp)
+        matrix += np.diag(noise + JITTER * amplitude)
         inverse = _inverse_factor(matrix)
-        weights = inverse.T @ (inverse @ warp(data.values))
-        return cls(hyperparameters, warp, correlation, data.features, inverse, weights)
+        weights = inverse.T @ (inverse @ latent)
+        return cls(
+            hyperparameters, warp, correlation, data.features, inverse, weights, latent, noise
+        )
+
+    def conditioned_on(self, data: Data) -> Self:
+        return self.of(data, self.correlation.groups, self.hyperparameters, self.warp)
+
+    def leave_one_out(self) -> tuple[Array, Array]:
+        """Each result's mean and standard deviation given the rest (Rasmussen, eq. 5.12)."""
+        precision = (self.inverse_factor**2).sum(axis=0)
+        return self.latent - self.weights / precision, precision**-0.5
 
     def covariance(self, left: Array, right: Array) -> Array:
         return self.hyperparameters.amplitude * self.correlation(left, right) + MEAN_VARIANCE

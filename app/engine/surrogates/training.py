@@ -22,12 +22,11 @@ STEPS = 60
 def train(
     space: Space,
     data: Data,
-    bends: tuple[float, float],
+    prior: Prior,
     focus: Array,
     state: State,
     rng: np.random.Generator,
 ) -> tuple[GaussianProcess, State]:
-    prior = Prior.of(space, bends)
     count = len(data)
     # A correction leaves the number of results as it was. The ones that matter move an extreme.
     extremes = data.landmarks[[0, -1]].tolist()

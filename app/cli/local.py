@@ -1,18 +1,13 @@
-"""The `asktell` command. Heavy imports wait inside commands, so that `--help` is quick."""
+"""Commands that work on the database and settings of this machine."""
 
 from typing import Annotated
 
 import typer
 
-cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+commands = typer.Typer()
 
 
-@cli.callback()
-def about() -> None:
-    """An optimisation service for laboratories: ask for an experiment, tell it the result."""
-
-
-@cli.command()
+@commands.command()
 def serve(
     host: Annotated[
         str | None, typer.Option(help="Address to listen on.", show_default="127.0.0.1")

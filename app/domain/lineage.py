@@ -1,0 +1,92 @@
+"""What a study inherits from its earlier definitions, and how old values are carried forward."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from app.domain.definition import Definition, Outcome
+from app.domain.parameters import (
+    CategoricalParameter,
+    Choice,
+    ListParameter,
+    OrdinalParameter,
+    Parameter,
+)
+from app.domain.values import Point
+
+Item = TypeVar("Item")
+Variable = Parameter | Outcome
+
+
+def variables(definition: Definition) -> dict[str, Variable]:
+    both: list[Variable] = [*definition.parameters, *definition.outcomes]
+    return {variable.name: variable for variable in both}
+
+
+@dataclass(frozen=True)
+class Carry:
+    """The way from one definition's names to the next one's."""
+
+    renames: dict[str, str]
+    previous: Point
+
+    @classmethod
+    def between(cls, old: Definition, new: Definition) -> "Carry":
+        # Both fields may stay in a definition after they have done their work.
+        before = variables(old)
+        fresh = [v for name, v in variables(new).items() if name not in before]
+        renames = {v.renamed_from: v.name for v in fresh if v.renamed_from in before}
+        previous = {
+            v.name: v.read(v.previous_value)
+            for v in fresh
+            if not isinstance(v, Outcome) and v.previous_value is not None
+        }
+        return cls(renames, previous)
+
+    def __bool__(self) -> bool:
+        return bool(self.renames or self.previous)
+
+    def renamed(self, values: Mapping[str, Item]) -> dict[str, Item]:
+        return {self.renames.get(name, name): item for name, item in values.items()}
+
+    def point(self, point: Point) -> Point:
+        carried = self.renamed(point)
+        return carried | {name: v for name, v in self.previous.items() if name not in carried}
+
+
+def carries(definitions: Sequence[Definition]) -> list[Carry]:
+    return [Carry.between(old, new) for old, new in pairwise(definitions)]
+
+
+def inherited(definitions: Sequence[Definition]) -> dict[str, Variable]:
+    """Every variable that the study has had, by its last name. Lists keep their retired values."""
+    known = variables(definitions[0])
+    for carry, definition in zip(carries(definitions), definitions[1:], strict=True):
+        known = carry.renamed(known)
+        known |= {n: _with_retired(v, known.get(n)) for n, v in variables(definition).items()}
+    return known
+
+
+def _with_retired(new: Variable, old: Variable | None) -> Variable:
+    if not (isinstance(new, ListParameter) and isinstance(old, ListParameter)):
+        return new
+    # A numeric ordinal takes values between and beyond its levels anyway.
+    if new.holds_text != old.holds_text or (isinstance(new, OrdinalParameter) and new.limits):
+        return new
+    values: list[Choice] = list(new.values)
+    for place, value in enumerate(old.values):
+        if value not in new.codes:
+            values.insert(values.index(old.values[place - 1]) + 1 if place else 0, value)
+    if len(values) == len(new.values):
+        return new
+    fields: dict[str, Any] = dict(new) | {"values": values}
+    if isinstance(new, CategoricalParameter) and new.descriptors:
+        rows = list(new.descriptors.values())
+        average = {name: sum(row[name] for row in rows) / len(rows) for name in rows[0]}
+        earlier = getattr(old, "descriptors", None) or {}
+        fields["descriptors"] = {
+            key: average | {k: v for k, v in earlier.get(key, {}).items() if k in average}
+            for key in map(str, values)
+        } | new.descriptors
+    return type(new).model_construct(**{name: fields[name] for name in type(new).model_fields})

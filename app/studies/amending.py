@@ -1,0 +1,54 @@
+"""Change a running study."""
+
+import asyncio
+from datetime import UTC, datetime
+
+from app.domain.amending import carried
+from app.domain.candidates import read_candidates
+from app.domain.definition import Amendment, Definition
+from app.domain.study import Study
+from app.domain.values import Point
+from app.storage.store import Head, Store
+from app.studies.catalogue import check_constraints, read
+from app.studies.messages import StudyView
+from app.studies.service import Service
+
+
+async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
+    while not await _attempt(service, name, amendment):
+        pass
+    return await read(service, name)
+
+
+async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
+    """False if another change came between."""
+
+    def history(store: Store) -> tuple[Head, list[Definition], list[Point] | None]:
+        head, _ = service.cache.open(store, name)
+        return head, store.definitions(head), store.candidates(head)
+
+    seen, past, points = await service.database.read(history)
+    definition = amendment.applied_to(past[-1])
+    if definition.model_dump() == past[-1].model_dump():
+        return True
+    new = await asyncio.to_thread(Study, definition, past)
+    await check_constraints(service, new, await asyncio.to_thread(read_candidates, new, points))
+
+    def write(store: Store) -> bool:
+        head, old = service.cache.open(store, name)
+        if (head.id, head.revision) != (seen.id, seen.revision):
+            return False
+        changed = {}
+        if amendment.parameters or amendment.outcomes:
+            changed = {trial.id: trial for trial in carried(old, new, store.trials(head))}
+        if definition.expire_after != old.definition.expire_after:
+            expiry = {"expires_at": definition.expiry(datetime.now(UTC))}
+            for trial in store.trials(head, "pending"):
+                changed[trial.id] = changed.get(trial.id, trial).model_copy(update=expiry)
+        # The engine's state is about the old space, goals and algorithm.
+        keeps_state = amendment.model_fields_set <= {"stop", "expire_after"}
+        store.save(head, list(changed.values()), None if keeps_state else {})
+        store.revise(head, definition)
+        return True
+
+    return await service.database.write(write)
