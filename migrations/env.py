@@ -1,9 +1,10 @@
 """Run migrations on the service's connection or, for the `alembic` command, on its database."""
 
 from alembic import context
-from sqlalchemy import Connection, create_engine
+from sqlalchemy import Connection
 
 from app.settings import Settings
+from app.storage.database import locate
 from app.storage.tables import metadata
 
 
@@ -15,5 +16,6 @@ def migrate(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     migrate(given)
 else:
-    with create_engine(Settings().database).begin() as own:
+    backend, url = locate(Settings().database)
+    with backend.opened(url) as engines, engines.migrating.begin() as own:
         migrate(own)

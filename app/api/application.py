@@ -13,6 +13,8 @@ from app import dashboard
 from app.api import openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
 from app.api.routes import ROUTERS
+from app.api.routes.common import Running
+from app.domain.errors import Unavailable
 from app.domain.values import Value
 from app.settings import Settings
 from app.storage.database import Database
@@ -58,8 +60,10 @@ def create_app(
         app.include_router(router)
 
     @app.get("/health", tags=["Service"])
-    async def health() -> Health:
-        """200 once the service can suggest."""
+    async def health(service: Running) -> Health:
+        """200 while the service can suggest, and 503 otherwise."""
+        if not await service.database.answers():
+            raise Unavailable("the database does not answer")
         return Health(status="ok")
 
     dashboard.install(app)

@@ -1,17 +1,23 @@
 """Open a database, and run transactions on it away from the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from sqlalchemy import Engine, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy import URL, Engine, make_url
+from sqlalchemy.exc import (
+    ArgumentError,
+    DBAPIError,
+    InterfaceError,
+    InternalError,
+    OperationalError,
+)
 
 from app.domain.errors import Unavailable
-from app.storage import sqlite
-from app.storage.engines import READERS, UnusableDatabase
+from app.storage import postgres, sqlite
+from app.storage.engines import READERS, Backend, UnusableDatabase
 from app.storage.migrate import upgrade
 from app.storage.store import Store
 
@@ -19,49 +25,82 @@ __all__ = ["Database", "UnusableDatabase"]
 
 Result = TypeVar("Result")
 
+CHECK_SECONDS = 3
+_BACKENDS: dict[str, Backend] = {"sqlite": sqlite, "postgresql": postgres, "postgres": postgres}
+
 
 class Database:
     """Created and brought up to date on opening."""
 
     def __init__(self, url: str) -> None:
-        try:
-            parsed = make_url(url)
-        except (ArgumentError, ValueError):
-            raise UnusableDatabase(
-                "the database must be a URL, such as sqlite:///studies.db"
-            ) from None
-        if parsed.get_backend_name() != "sqlite":
-            raise UnusableDatabase(f"{parsed.get_backend_name()} is not supported; use sqlite")
-        self.location = parsed.render_as_string(hide_password=True)
+        backend, parsed = locate(url)
+        self.location = without_secrets(parsed)
         with ExitStack() as stack:
-            try:
-                self._engines = stack.enter_context(sqlite.opened(parsed))
-                upgrade(self._engines.migrating)
-            except (DBAPIError, OSError) as error:
-                cause = getattr(error, "orig", error)
-                raise UnusableDatabase(f"cannot open {self.location}: {cause}") from None
+            with explained(f"cannot open {self.location}"):
+                self.engines = stack.enter_context(backend.opened(parsed))
+                upgrade(self.engines.migrating)
             self._readers = stack.enter_context(ThreadPoolExecutor(READERS, "read"))
-            self._writers = stack.enter_context(ThreadPoolExecutor(self._engines.writers, "write"))
+            self._writers = stack.enter_context(ThreadPoolExecutor(self.engines.writers, "write"))
+            self._checker = stack.enter_context(ThreadPoolExecutor(1, "check"))
             self.close = stack.pop_all().close
 
     async def read(self, work: Callable[[Store], Result]) -> Result:
         """All that `work` reads is of one moment."""
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._readers, _transact, self._engines.reading, False, work
-        )
+        return await self._run(self._readers, self.engines.reading, work)
 
     async def write(self, work: Callable[[Store], Result]) -> Result:
         """All or nothing, and on disk before this returns."""
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._writers, _transact, self._engines.writing, True, work
-        )
+        return await self._run(self._writers, self.engines.writing, work)
+
+    async def answers(self) -> bool:
+        """On a thread of its own, so that long reads do not look like a lost database."""
+        try:
+            async with asyncio.timeout(CHECK_SECONDS):
+                await self._run(self._checker, self.engines.reading, lambda store: store.head(""))
+        except (Unavailable, TimeoutError):
+            return False
+        return True
+
+    async def _run(
+        self, threads: ThreadPoolExecutor, engine: Engine, work: Callable[[Store], Result]
+    ) -> Result:
+        def transact() -> Result:
+            with engine.begin() as connection:
+                return work(self.engines.store(connection, engine is self.engines.writing))
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(threads, transact)
+        except (OperationalError, InterfaceError, InternalError) as error:
+            raise Unavailable(f"the database failed: {_cause(error)}") from error
 
 
-def _transact(engine: Engine, writing: bool, work: Callable[[Store], Result]) -> Result:
+def locate(url: str) -> tuple[Backend, URL]:
     try:
-        with engine.begin() as connection:
-            return work(Store(connection, writing))
-    except OperationalError as error:
-        raise Unavailable(f"the database failed: {error.orig}") from error
+        parsed = make_url(url)
+    except (ArgumentError, ValueError):
+        raise UnusableDatabase("the database must be a URL, such as sqlite:///studies.db") from None
+    if (kind := parsed.get_backend_name()) not in _BACKENDS:
+        raise UnusableDatabase(f"{kind} is not supported; use sqlite or postgresql")
+    return _BACKENDS[kind], parsed
+
+
+def without_secrets(url: URL) -> str:
+    return url.difference_update_query(["password", "sslpassword"]).render_as_string()
+
+
+@contextmanager
+def explained(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, OSError) as error:
+        raise UnusableDatabase(f"{failure}: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    cause = getattr(error, "orig", error)
+    # SQLite says only "disk I/O error" when a quota, or a file system's own limit, stops a write.
+    cramped = getattr(cause, "sqlite_errorname", "") in (
+        "SQLITE_IOERR_WRITE",
+        "SQLITE_IOERR_SHMSIZE",
+    )
+    return str(cause).partition("\n")[0] + "; the disk may be full" * cramped

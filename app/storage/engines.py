@@ -1,10 +1,13 @@
 """What each kind of database has to provide."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Engine, create_engine
+
+from app.storage.store import Store
 
 READERS = 4
 
@@ -20,6 +23,14 @@ class Engines:
     migrating: Engine
     writers: int
     """How many transactions can write at once."""
+    store: type[Store] = Store
+
+
+class Backend(Protocol):
+    def opened(self, url: URL) -> AbstractContextManager[Engines]: ...
+
+    def reader(self, url: URL) -> Engine:
+        """Reads snapshots and changes nothing, so it is safe beside a running service."""
 
 
 def engine(url: URL, **options: Any) -> Engine:

@@ -17,9 +17,7 @@ def opened(url: URL) -> Iterator[Engines]:
 
     Before SQLite 3.51.3, a checkpoint that races a write on another connection can lose commits.
     """
-    if url.database in (None, "", ":memory:") or "uri" in url.query:
-        raise UnusableDatabase("SQLite needs the path of a file, as in sqlite:///studies.db")
-    path = Path(str(url.database)).expanduser().resolve()
+    path = _path(url)
     path.parent.mkdir(parents=True, exist_ok=True)
     url = url.set(database=str(path))
     with ExitStack() as stack:
@@ -30,7 +28,7 @@ def opened(url: URL) -> Iterator[Engines]:
         # A deferred transaction that reads and then writes fails at once if a commit came between.
         write, durable = "BEGIN IMMEDIATE", "synchronous=FULL"
         engines = Engines(
-            reading=_configured(engine(url, pool_size=READERS), "BEGIN", "query_only=ON"),
+            reading=_configured(engine(url, pool_size=READERS + 1), "BEGIN", "query_only=ON"),
             writing=_configured(
                 engine(url, pool_size=1),
                 write,
@@ -48,6 +46,18 @@ def opened(url: URL) -> Iterator[Engines]:
         stack.callback(engines.writing.dispose)  # last, so that it folds the log into the file
         stack.callback(engines.reading.dispose)
         yield engines
+
+
+def reader(url: URL) -> Engine:
+    # Opened read-only, a connection never checkpoints, and never creates a missing file.
+    url = url.set(database=_path(url).as_uri()).update_query_dict({"mode": "ro", "uri": "true"})
+    return _configured(engine(url), "BEGIN")
+
+
+def _path(url: URL) -> Path:
+    if url.database in (None, "", ":memory:") or "uri" in url.query:
+        raise UnusableDatabase("SQLite needs the path of a file, as in sqlite:///studies.db")
+    return Path(str(url.database)).expanduser().resolve()
 
 
 def _configured(database: Engine, begin: str, *pragmas: str) -> Engine:

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from alembic import command
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine
 
 from app.storage import migrate
 from app.storage.database import Database
@@ -65,13 +64,11 @@ def refusal_to_start(database):
     return result.stderr
 
 
-def test_the_migrations_make_the_schema_that_the_code_expects(tmp_path):
-    url = f"sqlite:///{tmp_path}/new/folder/studies.db"
+def test_the_migrations_make_the_schema_that_the_code_expects(database, monkeypatch):
+    url = database.replace("studies.db", "new/folder/studies.db")
     Database(url).close()
-    config = migrate.configuration()
-    with create_engine(url).connect() as connection:
-        config.attributes["connection"] = connection
-        command.check(config)
+    monkeypatch.setenv("ASKTELL_DATABASE", url)
+    command.check(migrate.configuration())
 
 
 def test_an_older_database_opens_whole(tmp_path, release_later):

@@ -1,6 +1,7 @@
 """The application inside the test's process, for what a real socket or worker cannot stage."""
 
 import asyncio
+import threading
 from contextlib import contextmanager
 
 from starlette.testclient import TestClient
@@ -8,6 +9,8 @@ from starlette.testclient import TestClient
 from app.api.application import create_app
 from app.settings import Settings
 from app.studies.workers import run_job
+
+_ENGINE = threading.Lock()  # it is not safe on two threads at once
 
 
 class Inline:
@@ -24,7 +27,12 @@ class Inline:
 
     async def run(self, job):
         await asyncio.to_thread(self.before, job)
-        return await asyncio.to_thread(run_job, job)
+        return await asyncio.to_thread(_run_alone, job)
+
+
+def _run_alone(job):
+    with _ENGINE:
+        return run_job(job)
 
 
 @contextmanager
