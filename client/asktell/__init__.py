@@ -1,0 +1,42 @@
+"""The client of asktell, an ask/tell optimisation service for laboratories. Start at `Client`."""
+
+from asktell.answers import (
+    Best,
+    Estimate,
+    ImportReport,
+    Insight,
+    Point,
+    Recommendation,
+    StudyInfo,
+    Suggestion,
+    Trial,
+    Trials,
+)
+from asktell.client import Client
+from asktell.errors import Error, Fault, Finished, Interrupted, Refused, Unavailable
+from asktell.loop import FAILED, Result, Summary
+from asktell.study import Study
+
+__all__ = [
+    "FAILED",
+    "Best",
+    "Client",
+    "Error",
+    "Estimate",
+    "Fault",
+    "Finished",
+    "ImportReport",
+    "Insight",
+    "Interrupted",
+    "Point",
+    "Recommendation",
+    "Refused",
+    "Result",
+    "Study",
+    "StudyInfo",
+    "Suggestion",
+    "Summary",
+    "Trial",
+    "Trials",
+    "Unavailable",
+]

@@ -1,0 +1,187 @@
+"""The service's answers as typed values, with the names that they have in JSON."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+T = TypeVar("T")
+
+Point = dict[str, Any]
+"""A value for each parameter: a float, int, str or bool, as the study defines it."""
+Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    raw: dict[str, Any] = field(repr=False, compare=False)
+    """The JSON as it came, with any fields that this version of the client does not know."""
+
+
+@dataclass(frozen=True)
+class Estimate(Answer):
+    """What the model expects of the true value, in the outcome's units and without noise."""
+
+    mean: float
+    std: float
+
+
+@dataclass(frozen=True)
+class Trial(Answer):
+    """One experiment."""
+
+    id: int
+    status: Status
+    parameters: Point
+    outcomes: dict[str, float]
+    source: str = field(repr=False)
+    suggested: Point | None = field(repr=False)
+    """The point as it was issued, if other values were run."""
+    noise: dict[str, float] = field(repr=False)
+    gradients: dict[str, dict[str, float]] = field(repr=False)
+    predicted: dict[str, Estimate] | None = field(repr=False)
+    worker: str | None = field(repr=False)
+    metadata: dict[str, Any] = field(repr=False)
+    history: list[dict[str, Any]] = field(repr=False)
+    """What the trial held before each correction."""
+    created_at: datetime = field(repr=False)
+    issued_at: datetime | None = field(repr=False)
+    expires_at: datetime | None = field(repr=False)
+    completed_at: datetime | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Trials(Answer):
+    """Loop over it, index it or unpack it like a list."""
+
+    trials: list[Trial]
+
+    def __iter__(self) -> Iterator[Trial]:
+        return iter(self.trials)
+
+    def __len__(self) -> int:
+        return len(self.trials)
+
+    def __getitem__(self, index: int) -> Trial:
+        return self.trials[index]
+
+
+@dataclass(frozen=True)
+class Changed(Trials):
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Advice(Answer):
+    """A reason to stop. The study goes on if asked."""
+
+    reason: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Suggestion(Changed):
+    stop: Advice | None
+
+
+@dataclass(frozen=True)
+class Best(Trials):
+    """The best feasible trial, or the Pareto set."""
+
+    closest: Trial | None
+    """If there is none, the completed trial nearest to feasible."""
+
+
+@dataclass(frozen=True)
+class TrialPage(Trials):
+    next: int | None
+
+
+@dataclass(frozen=True)
+class Recommendation(Answer):
+    parameters: Point
+    predicted: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class HeldOut(Answer):
+    """A result, and what the model predicts for it from all the others."""
+
+    trial: int
+    measured: float
+    mean: float
+    std: float
+
+
+@dataclass(frozen=True)
+class Fit(Answer):
+    r2: float | None
+    rmse: float
+    points: list[HeldOut] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Insight(Answer):
+    results: int
+    importance: dict[str, float]
+    noise: float
+    fit: Fit
+
+
+@dataclass(frozen=True)
+class StudyInfo(Answer):
+    """A study's definition, and where it stands."""
+
+    name: str
+    parameters: list[dict[str, Any]]
+    outcomes: list[dict[str, Any]]
+    constraints: list[str]
+    algorithm: dict[str, Any]
+    stop: dict[str, Any]
+    expire_after: float | None
+    seed: int
+    candidate_count: int | None
+    counts: dict[Status, int]
+    convergence: Advice | None
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class MissingValue(Answer):
+    row: int
+    column: str
+    cell: str | None
+
+
+@dataclass(frozen=True)
+class ImportReport(Answer):
+    imported: int
+    completed: int
+    skipped: int
+    dry_run: bool
+    columns: dict[str, str]
+    ignored_columns: list[str]
+    missing_values: list[MissingValue]
+    warnings: list[str]
+
+
+def read(kind: type[T], data: Any) -> T:
+    return _reader(kind)(data)  # type: ignore[arg-type]
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """Worked out once for each type, since a listing may hold 100,000 trials."""
+    origin, inner = get_origin(kind), [_reader(part) for part in get_args(kind)]
+    if origin is UnionType:
+        return lambda data: None if data is None else inner[0](data)
+    if origin is list:
+        return lambda data: [inner[0](item) for item in data]
+    if origin is dict:
+        return lambda data: {name: inner[1](item) for name, item in data.items()}
+    if Answer in getattr(kind, "__mro__", ()):
+        fields = {n: _reader(hint) for n, hint in get_type_hints(kind).items() if n != "raw"}
+        return lambda data: kind(raw=data, **{n: get(data[n]) for n, get in fields.items()})
+    return datetime.fromisoformat if kind is datetime else lambda data: data

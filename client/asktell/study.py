@@ -1,0 +1,252 @@
+"""One method for each thing that can be asked of a study."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, SupportsFloat, SupportsIndex, TypedDict, Unpack
+from urllib.parse import quote
+
+from asktell.answers import (
+    Best,
+    Changed,
+    Estimate,
+    ImportReport,
+    Insight,
+    Point,
+    Recommendation,
+    Status,
+    StudyInfo,
+    Suggestion,
+    Trial,
+    TrialPage,
+)
+from asktell.connection import Connection, encode, new_key
+from asktell.errors import Error, Refused
+from asktell.loop import Context, Ending, Loop, Measured, Numbers, Summary
+
+
+class Report(TypedDict, total=False):
+    """What may be said of an experiment, beside its parameters and outcomes."""
+
+    status: Ending
+    noise: Numbers
+    gradients: Mapping[str, Mapping[str, SupportsFloat | None]]
+    metadata: Mapping[str, Any]
+
+
+class Study:
+    """Get one from `Client.create_study` or `Client.study`. It holds no state but its name."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        # Even when quoted, these would be read as the path of something else.
+        if "/" in name or not name.strip(".") or not name.isprintable():
+            raise Refused(f"no study can be named {name!r}", "urn:asktell:study-not-found")
+        self.name, self._connection = name, connection
+        self._path, self._call = f"/studies/{quote(name, safe='')}", connection.call
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name!r} at {self._connection.url}>"
+
+    def optimize(
+        self,
+        function: Callable[[Point], Measured],
+        trials: int | None = None,
+        *,
+        context: Context | None = None,
+        constraints: Sequence[str] = (),
+        worker: str | None = None,
+        progress: bool = True,
+    ) -> Summary:
+        """Ask for a point, run `function` on it and tell the result, `trials` times.
+
+        `function` returns a number, a dict of outcomes, a `Result`, or `FAILED`. `context` is a
+        dict, or a function that measures it before each suggestion. With a `worker` label, the
+        trials that a crash left pending are run first. The loop ends early when the space or the
+        budget is used up; without `trials`, also when the search has converged.
+        """
+        return self.optimize_batches(
+            lambda points: [function(points[0])],
+            trials,
+            size=1,
+            context=context,
+            constraints=constraints,
+            worker=worker,
+            progress=progress,
+        )
+
+    def optimize_batches(
+        self,
+        function: Callable[[list[Point]], Iterable[Measured]],
+        trials: int | None = None,
+        *,
+        size: int,
+        shared: Sequence[str] = (),
+        context: Context | None = None,
+        constraints: Sequence[str] = (),
+        worker: str | None = None,
+        progress: bool = True,
+    ) -> Summary:
+        """Like `optimize`, but `function` takes up to `size` points and returns their results in
+        order. If it yields them, each is recorded as it comes."""
+        hurried = Study(self._connection.hurried(), self.name)
+        loop = Loop(self, hurried, function, size, shared, context, constraints, worker)
+        return loop.run(trials, progress)
+
+    def suggest(
+        self,
+        count: int = 1,
+        *,
+        context: Mapping[str, Any] | None = None,
+        constraints: Sequence[str] = (),
+        shared: Sequence[str] = (),
+        worker: str | None = None,
+        resume: bool = False,
+    ) -> Suggestion:
+        """The next experiments. Raises `Finished` when none is left."""
+        request = _scope(context, constraints)
+        request |= {"count": count, "shared": shared, "worker": worker, "resume": resume}
+        return self._call(Suggestion, "POST", f"{self._path}/suggest", request, key=new_key())
+
+    def observe(
+        self,
+        trial: Trial | SupportsIndex,
+        outcomes: Numbers | None = None,
+        *,
+        parameters: Mapping[str, Any] | None = None,
+        **report: Unpack[Report],
+    ) -> Trial:
+        """Tell a trial's result. `parameters` are the values really run, where they differ."""
+        return self.observe_all([{"trial": trial, **_told(parameters, outcomes), **report}])[0]
+
+    def record(
+        self,
+        parameters: Mapping[str, Any],
+        outcomes: Numbers | None = None,
+        **report: Unpack[Report],
+    ) -> Trial:
+        """Tell the result of an experiment of your own, or of a replicate."""
+        return self.observe_all([{**_told(parameters, outcomes), **report}])[0]
+
+    def observe_all(
+        self, observations: Iterable[Mapping[str, Any]], *, key: str | None = None
+    ) -> Changed:
+        """Tell many results, all or nothing, each like `{"trial": 12, "outcomes": {...}}`.
+
+        After a failure, `observe_all(error.unsent, key=error.key)` records them exactly once.
+        """
+        body = [
+            {**told, "trial": told["trial"].id} if isinstance(told.get("trial"), Trial) else told
+            for told in observations
+        ]
+        try:
+            return self._call(Changed, "POST", f"{self._path}/observe", body, key=key or new_key())
+        except Error as error:
+            error.unsent = body
+            raise
+
+    def queue(
+        self, points: Iterable[Mapping[str, Any]], metadata: Mapping[str, Any] | None = None
+    ) -> Changed:
+        """Have your own points suggested next. Repeat a point to ask for replicates."""
+        body = [{"parameters": dict(point), "metadata": metadata or {}} for point in points]
+        return self._call(Changed, "POST", f"{self._path}/trials", body, key=new_key())
+
+    def correct(
+        self,
+        trial: Trial | SupportsIndex,
+        outcomes: Numbers | None = None,
+        *,
+        parameters: Mapping[str, Any] | None = None,
+        **report: Unpack[Report],
+    ) -> Trial:
+        """Overwrite values, which stay in `history`. `status="abandoned"` sets a result aside."""
+        body = {**_told(parameters, outcomes), **report}
+        return self._call(Trial, "PATCH", self._path_of(trial), body)
+
+    def trial(self, trial: Trial | SupportsIndex) -> Trial:
+        return self._call(Trial, "GET", self._path_of(trial))
+
+    def trials(
+        self, status: Status | None = None, *, worker: str | None = None, after: int = 0
+    ) -> list[Trial]:
+        """Every trial that matches, by rising id."""
+        found: list[Trial] = []
+        while True:
+            query = {"status": status, "worker": worker, "after": after}
+            page = self._call(TrialPage, "GET", f"{self._path}/trials", query=query)
+            found += page.trials
+            if page.next is None:
+                return found
+            after = page.next
+
+    def best(self) -> Best:
+        """The best feasible measured trial or, with several goals, the Pareto set."""
+        return self._call(Best, "GET", f"{self._path}/best")
+
+    def recommend(
+        self, *, context: Mapping[str, Any] | None = None, constraints: Sequence[str] = ()
+    ) -> list[Recommendation]:
+        """The settings that the model expects to be best, or several along the Pareto front."""
+        path, request = f"{self._path}/recommend", _scope(context, constraints)
+        return self._call(list[Recommendation], "POST", path, request, field="points")
+
+    def predict(self, points: Iterable[Mapping[str, Any]]) -> list[dict[str, Estimate]]:
+        """For each point, what the model expects of every outcome."""
+        path, request = f"{self._path}/predict", {"points": [dict(point) for point in points]}
+        return self._call(list[dict[str, Estimate]], "POST", path, request, field="predictions")
+
+    def insights(self) -> dict[str, Insight]:
+        """For each measured outcome: which parameters matter, the fit, and the noise."""
+        return self._call(dict[str, Insight], "GET", f"{self._path}/insights", field="outcomes")
+
+    def import_file(
+        self,
+        file: str | PathLike[str] | bytes,
+        *,
+        dry_run: bool = False,
+        sheet: str | None = None,
+        columns: Mapping[str, str | None] | None = None,
+    ) -> ImportReport:
+        """Add the results in a CSV, TSV or xlsx file, given by its path or content.
+
+        `columns` maps a header to a name in the study, or to None to leave the column out.
+        """
+        content = file if isinstance(file, bytes) else Path(file).read_bytes()
+        query = {
+            "dry_run": dry_run,
+            "sheet": sheet,
+            "columns": encode(columns) if columns else None,
+        }
+        path = f"{self._path}/import"
+        return self._call(ImportReport, "POST", path, content, query=query, key=new_key())
+
+    def export_csv(self) -> bytes:
+        """Every trial, as a file that `import_file` takes back."""
+        return self._connection.send("GET", f"{self._path}/trials.csv").content
+
+    def info(self) -> StudyInfo:
+        return self._call(StudyInfo, "GET", self._path)
+
+    def candidates(self) -> list[Point]:
+        return self._call(list[Point], "GET", f"{self._path}/candidates", field="candidates")
+
+    def change(self, **fields: Any) -> StudyInfo:
+        """Replace, each one whole, any of `parameters`, `outcomes`, `constraints`, `algorithm`,
+        `stop` and `expire_after`."""
+        return self._call(StudyInfo, "PATCH", self._path, fields)
+
+    def delete(self, *, force: bool = False) -> None:
+        """Delete the study for good. One with results or pending trials needs `force`."""
+        self._connection.send("DELETE", self._path, query={"force": force})
+
+    def _path_of(self, trial: Trial | SupportsIndex) -> str:
+        return f"{self._path}/trials/{trial.id if isinstance(trial, Trial) else trial.__index__()}"
+
+
+def _scope(context: Mapping[str, Any] | None, constraints: Sequence[str]) -> dict[str, Any]:
+    return {"context": {} if context is None else context, "constraints": constraints}
+
+
+def _told(parameters: Mapping[str, Any] | None, outcomes: Numbers | None) -> dict[str, Any]:
+    given = {"parameters": parameters, "outcomes": outcomes}
+    return {name: values for name, values in given.items() if values is not None}
