@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import local
+from app.cli import demo, local, remote
 
 cli = typer.Typer(
     help="An optimisation service for laboratories: ask for an experiment, tell it the result.",
@@ -11,3 +11,5 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 cli.add_typer(local.commands)
+cli.add_typer(demo.commands)
+cli.add_typer(remote.commands)

@@ -1,0 +1,109 @@
+"""Commands that speak to a running service."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.address import Url, connect
+from app.cli.terminal import failure, one_line_errors, printable, say
+
+if TYPE_CHECKING:
+    import asktell
+
+commands = typer.Typer()
+
+Name = Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")]
+MOST_CELLS_SHOWN = 10
+
+
+@commands.command("list")
+def list_studies(url: Url = None) -> None:
+    """List the studies, with their trials counted by status."""
+    with one_line_errors(), connect(url) as client:
+        studies = client.studies()
+    if not studies:
+        say(f"{client.url} has no studies yet. `asktell demo` makes one.")
+        return
+    statuses = ("completed", "failed", "pending", "queued")
+    width = max(len("study"), *(len(study.name) for study in studies))
+    say(f"{'study':{width}}  {'  '.join(statuses)}  goals")
+    for study in studies:
+        counts = "  ".join(f"{study.raw['counts'][status]:{len(status)}}" for status in statuses)
+        goals = ", ".join(f"{o['goal']} {o['name']}" for o in study.outcomes if o["goal"])
+        say(f"{study.name:{width}}  {counts}  {goals}{' (converged)' * bool(study.convergence)}")
+
+
+@commands.command("import")
+def import_file(
+    name: Name,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV or xlsx file.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")
+    ] = False,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="HEADER=NAME",
+            help="Read a column as this parameter or outcome. HEADER= leaves it out. Repeatable.",
+        ),
+    ] = None,
+    url: Url = None,
+) -> None:
+    """Add the results in a file to a study, all or nothing. Rows that it has are skipped."""
+    columns = dict(map(_column, column or ()))
+    with one_line_errors(), connect(url) as client:
+        report = client.study(name).import_file(file, dry_run=dry_run, sheet=sheet, columns=columns)
+    _describe(report)
+
+
+def _column(option: str) -> tuple[str, str | None]:
+    # A header is whatever an instrument wrote, so it is likelier than a name to hold a "=".
+    header, equals, name = option.rpartition("=")
+    if not equals:
+        raise failure(f'--column takes "header=name", not "{option}"')
+    return header, name or None
+
+
+def _describe(report: "asktell.ImportReport") -> None:
+    lead = "Dry run, nothing changed. Would import" if report.dry_run else "Imported"
+    say(
+        f"{lead}: {report.imported} new, {report.completed} completing a trial, "
+        f"{report.skipped} skipped as already there."
+    )
+    for header, name in report.columns.items():
+        if header != name:
+            say(f'Column "{header}" is read as "{name}".')
+    for header in report.ignored_columns:
+        say(f'Column "{header}" is ignored.')
+    for missing in report.missing_values[:MOST_CELLS_SHOWN]:
+        say(f'Row {missing.row}, column "{missing.column}" has no value: {missing.cell or "blank"}')
+    if (more := len(report.missing_values) - MOST_CELLS_SHOWN) > 0:
+        say(f"And {more} more missing values.")
+    for warning in report.warnings:
+        say(f"Warning: {warning}")
+
+
+@commands.command()
+def export(
+    name: Name,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="Where to write.", show_default="standard output"),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    url: Url = None,
+) -> None:
+    """Write every trial of a study as CSV, which `import` takes back."""
+    with one_line_errors(), connect(url) as client:
+        content = client.study(name).export_csv()
+        if file and file.exists() and not force:
+            raise failure(f"{file} exists; add --force to replace it")
+        if file:
+            file.write_bytes(content)
+        elif sys.stdout.isatty():
+            typer.echo("\n".join(map(printable, content.decode("utf-8-sig").splitlines())))
+        else:
+            typer.echo(content, nl=False)
