@@ -1,0 +1,112 @@
+"""The commands that speak to a service."""
+
+import re
+import signal
+import socket
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+import asktell
+from tests.client.relay import problem
+from tests.support.lab import reals
+from tests.support.server import PROGRAMS, clean_environment
+
+COMMAND = PROGRAMS / "asktell"
+
+
+@pytest.fixture
+def command(server, tmp_path):
+    def run(*arguments, **settings):
+        return subprocess.run(
+            [COMMAND, *arguments],
+            cwd=tmp_path,
+            env=clean_environment(**settings or {"url": server.url}),
+            capture_output=True,
+            text=True,
+        )
+
+    return run
+
+
+@pytest.fixture
+def silent_port():
+    """Held, so that nobody else takes it, but not listened on."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+def output(done):
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def complaint(done):
+    assert (done.returncode, done.stdout) == (1, "")
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("asktell: ")
+    return line
+
+
+def test_help_imports_nothing_heavy():
+    probe = "import sys, app.cli; print({'httpx', 'numpy', 'pydantic', 'uvicorn'} & {*sys.modules})"
+    done = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True)
+    assert output(done) == "set()\n"
+
+
+def test_list_finds_the_service_and_keeps_names_as_text(command, create, server, silent_port):
+    study = create(reals("x"), [{"name": "[red]y\x9b2J\u202e", "goal": "maximize"}])
+    study.suggest(2)
+    row = rf"{study.name} +0 +0 +2 +0  " + re.escape(r"maximize [red]y\x9b2J\u202e")
+    for done in (
+        command("list", url=server.url, port=silent_port),
+        command("list", "--url", server.url, url=f"http://127.0.0.1:{silent_port}"),
+        command("list", host="0.0.0.0", port=server.port),
+    ):
+        assert re.search(row, output(done))
+
+
+def test_failures_take_one_line(command, relay, silent_port):
+    assert "asktell serve" in complaint(command("list", port=silent_port))
+    assert "ASKTELL_PORT" in complaint(command("list", port="eighty"))
+    assert "URL looks like" in complaint(command("list", "--url", "nowhere"))
+    assert "no-such" in complaint(command("export", "no-such"))
+    assert "no answer" in complaint(command("demo", url=f"http://127.0.0.1:{silent_port}"))
+    relay.plan(problem(401, "unauthorised"), problem(409, "two\nlines\x1b[2J"))
+    assert "ASKTELL_API_KEY" in complaint(command("demo", port=relay.server_port))
+    assert complaint(command("list", url=relay.url)) == r"asktell: two\nlines\x1b[2J"
+
+
+def test_the_demo_gets_near_the_optimum_and_can_be_run_again(command, client, server):
+    first, second = output(command("demo")), output(command("demo", "--trials", "6"))
+    reached = re.findall(r"yields ([\d.]+) %, of a possible ([\d.]+) %", first)
+    assert len(reached) == 2
+    assert all(0.9 < float(found) / float(possible) < 1.01 for found, possible in reached)
+    assert f"dashboard: {server.url}/" in first
+    studies = [client.study(re.search(r"demo-\d+", text)[0]) for text in (first, second)]
+    assert [study.info().counts["completed"] for study in studies] == [25, 6]
+
+
+def test_the_demo_brings_its_own_service_and_leaves_nothing(tmp_path, relay):
+    relay.plan(then=httpx.Response(404, text="another program has the port"))
+    real = tmp_path / "real.db"
+    settings = clean_environment(port=relay.server_port, database=f"sqlite:///{real}", api_key="k")
+    with subprocess.Popen(
+        [COMMAND, "demo", "--trials", "6", "--wait"],
+        env=settings | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as demo:
+        try:
+            url = next(line for line in demo.stdout if "dashboard" in line).split()[-1]
+            (study,) = asktell.Client(url, api_key="").studies()
+            assert list(tmp_path.rglob("*.db"))
+        finally:
+            demo.send_signal(signal.SIGINT)
+        assert demo.wait(60) == 0
+    assert study.counts["completed"] == 6
+    assert not list(tmp_path.rglob("*.db"))
