@@ -1,0 +1,72 @@
+"""Spreadsheets in and out."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+from pydantic import TypeAdapter, ValidationError
+
+from app.api.body import read_body
+from app.api.routes.common import Key, Name, Running, respond, router
+from app.domain.errors import invalid, shown
+from app.studies import exporting, importing
+from app.studies.sheets.options import DecimalMark, Encoding, Options, Percent
+
+routes = router("Files")
+
+_MAPPING = TypeAdapter(dict[str, str | None])
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+_UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE, "text/csv": _FILE}}
+
+
+class CsvResponse(Response):
+    media_type = "text/csv"
+
+
+@routes.post(
+    "/{name}/import", response_model=importing.Imported, openapi_extra={"requestBody": _UPLOAD}
+)
+async def import_file(
+    service: Running,
+    name: Name,
+    request: Request,
+    dry_run: Annotated[bool, Query(description="Only report what would happen.")] = False,
+    sheet: Annotated[str | None, Query(description="By default, the one that fits.")] = None,
+    columns: Annotated[
+        str,
+        Query(description='JSON: {"header in the file": "name in the study", "unwanted": null}.'),
+    ] = "{}",
+    decimal: Annotated[DecimalMark | None, Query(description="Settles 1,234 and 1.234.")] = None,
+    percent: Annotated[Percent | None, Query(description="Read 45% as 45, or as 0.45.")] = None,
+    encoding: Encoding = "utf-8",
+    trust_ids: Annotated[
+        bool, Query(description="The ids are this study's, even where the settings differ.")
+    ] = False,
+    key: Key = None,
+) -> Response:
+    """Add the results in a CSV, TSV or xlsx file, all or nothing. Known rows are skipped."""
+    body = await read_body(request)
+    try:
+        mapping = _MAPPING.validate_json(columns or "{}")
+    except ValidationError:
+        detail = f'columns must be JSON such as {{"Temp": "temperature"}}, not {shown(columns)}'
+        raise invalid(detail, "query", "columns") from None
+    options = Options(
+        sheet=sheet or None,
+        columns=mapping,
+        decimal=decimal,
+        percent=percent,
+        encoding=encoding,
+        trust_ids=trust_ids,
+    )
+    return respond(await importing.import_file(service, name, body, options, dry_run, key))
+
+
+@routes.get("/{name}/trials.csv", response_class=CsvResponse)
+async def export_trials(service: Running, name: Name) -> Response:
+    """Every trial, as a file that imports back whole."""
+    content = await exporting.export(service, name)
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}.csv"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return CsvResponse(content, headers=headers)

@@ -1,0 +1,1 @@
+"""Spreadsheets: from bytes to cells, to matched columns, to rows, to what they add to a study."""

@@ -1,0 +1,71 @@
+"""The columns that a study's files can have."""
+
+import hashlib
+from typing import Literal, NamedTuple
+
+from app.domain.definition import Outcome
+from app.domain.study import Study
+from app.storage.store import Head
+from app.studies.sheets.spelling import folded
+
+
+class Field(NamedTuple):
+    kind: Literal["parameter", "outcome", "computed", "noise", "trial"]
+    name: str
+
+
+ID, STATUS, METADATA = (Field("trial", name) for name in ("id", "status", "metadata"))
+STAMP = Field("trial", "study_stamp")
+# A lab's own "source" column is about something else, so these are read from exports alone.
+RECORD_KEEPING = (
+    "source",
+    "created_at",
+    "issued_at",
+    "completed_at",
+    "suggested",
+    "predicted",
+    "history",
+)
+
+
+def stamp(head: Head) -> str:
+    """Tells this study's exports from those of any other, even one of the same name."""
+    birth = hashlib.sha256(head.created_at.isoformat().encode()).hexdigest()
+    return f"{head.name}#{birth[:8]}"
+
+
+def fields_of(study: Study) -> dict[str, Field]:
+    """By header, in the order of an export. The study's own names are never altered."""
+    variables = {}
+    for name in [*study.parameters, *study.outcomes, *study.inherited]:
+        variable = study.inherited[name]
+        if not isinstance(variable, Outcome):
+            variables[name] = Field("parameter", name)
+        elif variable.formula is None:
+            variables[name] = Field("outcome", name)
+        elif name in study.outcomes:
+            variables[name] = Field("computed", name)
+    taken = set(map(folded, variables))
+
+    def free(header: str) -> str:
+        while folded(header) in taken:
+            header = f"trial {header}"
+        taken.add(folded(header))
+        return header
+
+    measured = [field.name for field in variables.values() if field.kind == "outcome"]
+    rest = ("worker", "metadata", "gradients", *RECORD_KEEPING, STAMP.name)
+    return (
+        {free(field.name): field for field in (ID, STATUS)}
+        | variables
+        | {free(f"{name} noise"): Field("noise", name) for name in measured}
+        | {free(name): Field("trial", name) for name in rest}
+    )
+
+
+def former_names(study: Study) -> dict[str, str]:
+    """Today's name for each that was given up and has not been used again."""
+    former: dict[str, str] = {}
+    for carry in study.carries:
+        former = {old: carry.renames.get(new, new) for old, new in former.items()} | carry.renames
+    return {old: new for old, new in former.items() if old not in study.inherited}

@@ -1,0 +1,188 @@
+"""What a file's rows do to a study's trials."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from app.domain import judging
+from app.domain.errors import Refusal, ResultConflict, pointer, shown
+from app.domain.study import Study
+from app.domain.table import Table
+from app.domain.trials import Trial
+from app.domain.values import Point
+from app.storage.store import Head
+from app.studies.sheets.faults import Faults
+from app.studies.sheets.fields import ID, STAMP, Field, stamp
+from app.studies.sheets.layout import no_column
+from app.studies.sheets.recognising import Match, Recogniser
+from app.studies.sheets.reports import Reports
+from app.studies.sheets.rows import Contents, Row
+
+_PLACES = {"parameter": "parameters", "outcome": "outcomes", "noise": "noise"}
+_TRUST = "give trust_ids=true if the ids are this study's and the settings are those really run"
+
+
+@dataclass
+class Plan:
+    """Trials by the number of their row."""
+
+    new: dict[int, Trial] = field(default_factory=dict)
+    filled: dict[int, Trial] = field(default_factory=dict)
+    skipped: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+class Planner:
+    def __init__(
+        self, study: Study, head: Head, trials: Sequence[Trial], contents: Contents, trust_ids: bool
+    ) -> None:
+        self._study, self._head, self._trust_ids = study, head, trust_ids
+        self._rows, self._layout = contents.rows, contents.layout
+        self._known = Recogniser(study, trials, contents.rows)
+        self._reports = Reports(study, datetime.now(UTC))
+        self._plan, self._faults = Plan(), Faults()
+        self._previous: Point = {}
+        for carry in study.carries:
+            self._previous = carry.point(self._previous)
+        self._absent = [
+            name for name in study.parameters if not self._layout.column(Field("parameter", name))
+        ]
+        self._assumed: dict[str, int] = {}
+        self._rounded: set[int] = set()
+        """Rows that only round a finished trial's settings, which is no correction of them."""
+
+    def plan(self) -> Plan:
+        doubtful, ours = self._match_ids()
+        self._known.match_values(self._previous)
+        for row in self._rows:
+            match, namesake = self._known.matches.get(row.number), doubtful.get(row.number)
+            try:
+                if match:
+                    self._fill(row, match)
+                elif namesake and ours:
+                    reason = f"trial {namesake.id} has other settings. Clear the id, or {_TRUST}"
+                    self._faults.add(row.number, self._layout.column(ID), reason)
+                elif self._is_complete(row, namesake):
+                    self._add(row, namesake)
+            except Refusal as refusal:
+                self._blame(row, refusal)
+        self._faults.refuse_if_any()
+        self._warn()
+        return self._plan
+
+    def _match_ids(self) -> tuple[dict[int, Trial], bool]:
+        """Returns the rows whose id is a trial unlike them, and whether other ids were right.
+
+        A lab numbers its own rows from 1 too, so an id counts only with some proof.
+        """
+        own_stamp, known = stamp(self._head), self._known
+        sure, likely, unproven, doubtful = [], [], [], {}
+        for row in self._rows:
+            if not (trial := known.named(row, own_stamp)):
+                continue
+            born = row.details.get("created_at", trial.created_at)
+            if self._trust_ids or (STAMP.name in row.details and born == trial.created_at):
+                sure.append((row, trial))
+            elif trial.source == "user" and not self._lacking(row):
+                continue  # its values say all that its id could
+            elif not known.agrees(row, trial):
+                doubtful[row.number] = trial
+            elif len(row.parameters.keys() & self._study.parameters) < len(trial.parameters) / 2:
+                unproven.append((row, trial))
+            else:
+                likely.append((row, trial))
+        # Ignored columns may be the settings under other names, which would give the ids the lie.
+        hidden = self._absent and len(self._layout.ignored) >= len(self._absent)
+        if doubtful or hidden:
+            doubtful |= {row.number: trial for row, trial in unproven if not likely}
+        if likely or not (doubtful or hidden):
+            likely += unproven
+        self._rounded = {row.number for row, trial in likely if trial.completed_at}
+        known.match_ids(sure + likely)
+        return doubtful, bool(likely)
+
+    def _lacking(self, row: Row) -> list[str]:
+        if row.parameters.keys() >= self._study.parameters.keys():
+            return []
+        given = self._previous | row.parameters
+        return [name for name in self._reports.needed(row) if name not in given]
+
+    def _is_complete(self, row: Row, namesake: Trial | None) -> bool:
+        if not (lacking := self._lacking(row)):
+            return True
+        hint = ""
+        if namesake:
+            hint = f". To complete trial {namesake.id} with row {row.number}, {_TRUST}"
+        elif "id" in row.details:
+            hint = f". The id {row.details['id']} in row {row.number} names no other trial here"
+        if absent := [name for name in lacking if name in self._absent]:
+            self._faults.add(self._layout.header[0], None, no_column(self._layout, absent) + hint)
+            self._faults.refuse_if_any()
+        for name in lacking:
+            column = self._layout.column(Field("parameter", name))
+            self._faults.add(row.number, column, f"a value is needed for {shown(name)}{hint}")
+        return False
+
+    def _fill(self, row: Row, match: Match) -> None:
+        held = self._known.versions[match.trial.id]
+        if row.number in self._rounded:
+            row = replace(row, parameters={})
+        trial = self._reports.filled(row, match, held, self._known.likeness)
+        if trial is match.trial:
+            self._plan.skipped += 1
+            return
+        self._plan.filled[row.number] = trial
+        if trial.status == "abandoned" and row.status != "abandoned":
+            self._plan.warnings.append(f"trial {trial.id} was set aside, and stays so")
+
+    def _add(self, row: Row, namesake: Trial | None) -> None:
+        point = row.parameters
+        for name in self._previous.keys() - point.keys():
+            if name in self._reports.needed(row):
+                point = point | {name: self._previous[name]}
+                self._assumed.setdefault(name, row.number)
+        point = {name: point[name] for name in self._study.parameters if name in point} | point
+        trial_id = self._head.last_trial_id + len(self._plan.new) + 1
+        self._plan.new[row.number] = self._reports.new_trial(row, point, trial_id)
+
+        added = f"row {row.number} is a new trial"
+        if namesake and namesake.status == "pending":
+            reason = f"the pending trial {namesake.id} has its id but other settings"
+            self._plan.warnings.append(f"{added}, because {reason}; {_TRUST}")
+        elif twin := self._known.unclaimed_at(point):
+            if twin.status == "pending":
+                advice = "a row with that id would complete it"
+            elif twin.status == "completed" and self._known.matches:
+                advice = "if the row was corrected, set that trial aside"
+            else:
+                return
+            self._plan.warnings.append(f"{added} with the settings of trial {twin.id}; {advice}")
+
+    def _blame(self, row: Row, refusal: Refusal) -> None:
+        """Name the column that the refusal's pointer into a report comes from."""
+        place = refusal.faults[0].pointer + "/"
+        if place.startswith("/rows/"):
+            raise refusal
+        headers = (
+            header
+            for _, header, (kind, name), _ in self._layout.columns
+            if place.startswith(pointer(*filter(None, [_PLACES.get(kind)]), name, ""))
+        )
+        reason = refusal.detail
+        if isinstance(refusal, ResultConflict):
+            reason = reason.replace('leave out "trial"', "add a row without an id")
+        self._faults.add(row.number, next(headers, None), reason)
+
+    def _warn(self) -> None:
+        plan, notes = self._plan, []
+        for name, number in self._assumed.items():
+            taken = f"its previous value, {shown(self._previous[name])}"
+            notes.append(f"new rows without {shown(name)} take {taken}; the first is row {number}")
+        if blank := [number for number, trial in plan.new.items() if trial.status == "pending"]:
+            notes.append(f"rows without an outcome are kept as pending trials: {shown(blank)}")
+        run = {n: t for n, t in (plan.new | plan.filled).items() if t.status != "queued"}
+        table = replace(Table.of(self._study, list(run.values())), ids=np.array(list(run)))
+        odd = [text.replace("trial", "row", 1) for text in judging.oddities(self._study, table)]
+        plan.warnings = notes + plan.warnings + odd

@@ -1,0 +1,75 @@
+"""Everything that a trial has ever held, for a file may be older than its corrections."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from app.domain.study import Study
+from app.domain.trials import Trial
+from app.domain.values import Point, Setting
+from app.studies.sheets.rounding import representatives
+from app.studies.sheets.rows import Row
+
+Item = TypeVar("Item", bound=Setting)
+
+
+class Version(NamedTuple):
+    status: str
+    parameters: Point
+    outcomes: dict[str, float]
+    noise: dict[str, float]
+
+
+def versions(study: Study, trial: Trial) -> list[Version]:
+    """Today's first. An earlier one also has the values that arrived after it."""
+    today = Version(trial.status, trial.parameters, trial.outcomes, trial.noise)
+    found = [today]
+    if trial.suggested:
+        found.append(today._replace(parameters=trial.parameters | trial.suggested))
+    found += [
+        Version(
+            past.status,
+            trial.parameters | _renamed(study, past.parameters),
+            trial.outcomes | _renamed(study, past.outcomes),
+            trial.noise | _renamed(study, past.noise),
+        )
+        for past in trial.history
+    ]
+    return found
+
+
+def _renamed(study: Study, values: dict[str, Item]) -> dict[str, Item]:
+    """History keeps the names of its day."""
+    for carry in study.carries:
+        if values.keys().isdisjoint(carry.renames.values()):
+            values = carry.renamed(values)
+    return values
+
+
+class Likeness:
+    """Gives values that differ only by a spreadsheet's rounding one form, so that they hash."""
+
+    def __init__(self, rows: Sequence[Row], held: Iterable[Version]) -> None:
+        numbers: dict[str, list[float]] = defaultdict(list)
+        everything: list[Row | Version] = [*held]
+        for each in [*everything, *rows] if everything else []:
+            for values in (each.parameters, each.outcomes, each.noise):
+                for name, value in values.items():
+                    if not isinstance(value, str):
+                        numbers[name].append(value)
+        self._forms: Mapping[str, Mapping[Any, float]] = defaultdict(
+            dict, {name: representatives(values) for name, values in numbers.items()}
+        )
+
+    def form(self, name: str, value: Setting | None) -> Setting | None:
+        return self._forms[name].get(value, value)
+
+    def unheard(
+        self, given: Mapping[str, Item], held: Sequence[Mapping[str, Item]]
+    ) -> dict[str, Item]:
+        """The given values that were never held."""
+        return {
+            name: value
+            for name, value in given.items()
+            if all(self.form(name, value) != self.form(name, old.get(name)) for old in held)
+        }
