@@ -1,10 +1,46 @@
-"""The page at `/`."""
+"""The page at `/`: static files that call the public API."""
 
-from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
+import base64
+import hashlib
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+# Plotly.js makes an empty style element, and adds its rules to that from script.
+_EMPTY_STYLE = f"'sha256-{base64.b64encode(hashlib.sha256().digest()).decode()}'"
+HEADERS = {
+    "Content-Security-Policy": (
+        f"default-src 'none'; script-src 'self'; style-src 'self' {_EMPTY_STYLE}; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # Checked at each use, so that an upgrade never leaves a browser with modules of two versions.
+    "Cache-Control": "no-cache",
+}
+
+
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(HEADERS)
+        return response
 
 
 def install(app: FastAPI) -> None:
+    # The Windows registry may call scripts plain text, which browsers refuse as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    own = _Files(directory=Path(__file__).with_name("static"))
+    plotly = _Files(packages=[("plotly", "package_data")])  # found, but not imported
+
     @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse("docs")
+    async def dashboard(request: Request) -> Response:
+        return await own.get_response("index.html", request.scope)
+
+    @app.get("/static/plotly.min.js", include_in_schema=False)
+    async def plotly_script(request: Request) -> Response:
+        return await plotly.get_response("plotly.min.js", request.scope)
+
+    app.mount("/static/dashboard", own)

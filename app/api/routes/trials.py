@@ -8,7 +8,7 @@ from app.api import examples
 from app.api.routes.common import Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Correction, Status, Trial
 from app.domain.values import Label
-from app.studies import observing, queueing, reading
+from app.studies import observing, progress, queueing, reading
 from app.studies.messages import MAX_QUEUED, Best, Changed, QueuedPoint, TrialPage
 
 routes = router("Trials")
@@ -55,3 +55,17 @@ async def correct_trial(
 async def best(service: Running, name: Name) -> Best:
     """The best feasible measured trial or, with several goals, the Pareto set."""
     return await reading.best(service, name)
+
+
+@routes.get(
+    "/{name}/progress",
+    response_model=progress.Progress,
+    responses={204: {"description": "Nothing has changed since that version"}},
+)
+async def read_progress(
+    service: Running,
+    name: Name,
+    since: Annotated[str | None, Query(description="The `version` that you already have.")] = None,
+) -> progress.Progress | Response:
+    """The status, feasibility and goals of all trials, as columns. Poll it with `since`."""
+    return await progress.read(service, name, since) or Response(status_code=204)

@@ -1,0 +1,91 @@
+// Decides when the model is asked. Its workers also serve the rigs, so questions go one at a time,
+// only after a result has changed or someone has asked, and with a rest between rounds.
+
+import { get, idsWith, newestTrials, pathOf } from "./api.js";
+import { card, empty, h, menu } from "./dom.js";
+import { goalsOf } from "./format.js";
+import { insightPanels } from "./insights.js";
+import { recommendedPanel } from "./recommended.js";
+import { slicesPanel } from "./slices.js";
+
+// A round is followed by a rest this many times as long.
+const REST = 4;
+
+export function modelPanels() {
+  let study, progress, insights, answered;
+  let [queue, waiting, restUntil] = [Promise.resolve(), 0, 0];
+
+  const recommended = recommendedPanel({
+    onAsk: () => inTurn(round),
+    onChoose: () => inTurn(slice),
+  });
+  const outcome = menu("Outcome", () => inTurn(explain));
+  const slices = slicesPanel(() => inTurn(slice));
+  const explanation = insightPanels();
+  const error = h("p.error", { role: "alert" });
+  const panels = h(
+    "div.stack",
+    error,
+    recommended.element,
+    card("What each setting does", outcome.element, slices.element),
+    explanation.element,
+  );
+  const waitingForResults = card(
+    "The model",
+    null,
+    empty("After the first results: the recommended settings, and what each setting does."),
+  );
+
+  /** Runs `work` after all that was asked before it. */
+  function inTurn(work) {
+    waiting++;
+    panels.ariaBusy = "true";
+    queue = queue
+      .then(() => panels.isConnected && work())
+      .then(() => "", (failure) => failure.message)
+      .then((message) => {
+        error.textContent = message;
+        if (!--waiting) panels.ariaBusy = "false";
+      });
+    return queue;
+  }
+
+  const chosenOutcome = () => study.outcomes.find(({ name }) => name === outcome.value());
+
+  const slice = () =>
+    slices.show(study, chosenOutcome(), recommended.chosen(), insights?.[outcome.value()]);
+
+  async function explain() {
+    await explanation.show(study, chosenOutcome(), insights?.[outcome.value()]);
+    await slice();
+  }
+
+  async function round() {
+    const started = performance.now();
+    // Also after a failure, which would otherwise be repeated for as long as the page is open.
+    answered = progress.results_version;
+    try {
+      const [newest] = await newestTrials(study, idsWith(progress, "completed"), 1, "completed");
+      await recommended.ask(study, newest);
+      insights = (await get(pathOf(study, "insights"))).outcomes;
+      await explain();
+    } finally {
+      restUntil = performance.now() + REST * (performance.now() - started);
+    }
+  }
+
+  return {
+    element: [waitingForResults, panels],
+    update(...news) {
+      [study, progress] = news;
+      const known = study.counts.completed > 0;
+      [waitingForResults.hidden, panels.hidden] = [known, !known];
+      outcome.offer(study.outcomes.map(({ name }) => name), goalsOf(study)[0].name);
+      recommended.define(study);
+    },
+    catchUp() {
+      const stale = !panels.hidden && answered !== progress.results_version;
+      if (stale && !waiting && performance.now() >= restUntil) inTurn(round);
+    },
+  };
+}

@@ -1,0 +1,72 @@
+// The settings that the model expects to be best, under a context that the reader may set.
+
+import { pathOf, post } from "./api.js";
+import { card, empty, facts, fill, h, table } from "./dom.js";
+import { contextFields } from "./fields.js";
+import { estimate, estimatesOf, sentence, setting, settingsOf, titleOf } from "./format.js";
+import { form } from "./forms.js";
+
+export function recommendedPanel({ onAsk, onChoose }) {
+  let [points, choice] = [[], 0];
+  // Until a context is submitted it is the newest result's. What is half typed is never used.
+  let [submitted, touched] = [null, false];
+  const context = contextFields();
+  const answer = h("div.stack", empty("Asking the model…"));
+  const submit = () => {
+    submitted = context.read();
+    return onAsk();
+  };
+  const question = form("Update", submit, context.elements);
+  question.classList.add("inline");
+  question.addEventListener("input", () => (touched = true));
+
+  async function ask(study, newest) {
+    const measured = study.parameters.filter((parameter) => parameter.context);
+    const recent = Object.fromEntries(measured.map(({ name }) => [name, newest?.parameters[name]]));
+    if (!touched && !submitted) context.set(recent);
+    try {
+      const reply = await post(pathOf(study, "recommend"), { context: submitted ?? recent });
+      points = reply.points;
+      choice = Math.min(choice, points.length - 1);
+      const warnings = reply.warnings.map((warning) => h("p.advice", sentence(warning)));
+      fill(answer, points.length > 1 ? tradeOffs(study) : single(study), warnings);
+    } catch (failure) {
+      [points, choice] = [[], 0];
+      fill(answer, h("p.error", { role: "alert" }, failure.message));
+    }
+  }
+
+  const single = (study) => [
+    h("div.settings", facts(settingsOf(study, points[0].parameters))),
+    h("div.expected", h("h3", "Expected"), facts(estimatesOf(study, points[0].predicted))),
+  ];
+
+  function tradeOffs(study) {
+    const row = ({ parameters, predicted }, index) => [
+      h("input", {
+        type: "radio",
+        name: "trade-off",
+        checked: index === choice,
+        "aria-label": `Trade-off ${index + 1}`,
+        onchange() {
+          choice = index;
+          onChoose();
+        },
+      }),
+      ...study.outcomes.map(({ name }) => h("strong", estimate(predicted[name]))),
+      ...study.parameters.map((parameter) => setting(parameter, parameters[parameter.name])),
+    ];
+    const headings = ["Show", ...[...study.outcomes, ...study.parameters].map(titleOf)];
+    return [
+      h("p.hint", "Each row is another trade-off between the goals. Choose one to see it below."),
+      h("div.scroll.short", table(headings, points.map(row))),
+    ];
+  }
+
+  return {
+    element: card("Recommended settings", null, h("div.recommendation", answer, question)),
+    define: context.define,
+    ask,
+    chosen: () => points[choice],
+  };
+}

@@ -1,0 +1,46 @@
+// The study at a glance: its best result, and its trials counted.
+
+import { get, pathOf } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { count, counted, goalsOf, MISSING, result, sentence, withUnit } from "./format.js";
+import { openTrial } from "./result.js";
+
+const tile = (label, value, note) => h("div.tile", h("span", label), h("strong", value), note);
+
+export function summaryPanel() {
+  const element = h("section.tiles", { "aria-label": "Summary" });
+
+  async function update(study, progress) {
+    const { completed, pending, queued, failed, abandoned } = study.counts;
+    const feasible = progress.feasible.filter(Boolean).length;
+    const budget = study.stop.max_trials;
+    fill(
+      element,
+      await bestTile(study, progress),
+      tile("Results", count(completed), h("small", `${count(feasible)} feasible`)),
+      tile("Pending", count(pending), h("small", `${count(queued)} queued`)),
+      tile("Failed", count(failed), h("small", `${count(abandoned)} abandoned`)),
+      budget && tile("Budget", count(budget), h("small", "suggested trials")),
+      study.convergence && h("p.advice", `Converged. ${sentence(study.convergence.detail)}`),
+    );
+  }
+
+  return { element, update };
+}
+
+async function bestTile(study, progress) {
+  const [goal, ...others] = goalsOf(study);
+  const label = others.length ? "Pareto front" : `Best ${goal.name}`;
+  const link = (text, id) => button(text, () => openTrial(study, id), { class: "link" });
+  const [id] = progress.best;
+  if (!id) {
+    const closest = study.counts.completed && (await get(pathOf(study, "best"))).closest;
+    const note = closest && link(`None qualifies; closest is trial ${closest.id}`, closest.id);
+    return tile(label, MISSING, note || h("small", "no result yet"));
+  }
+  if (others.length) {
+    return tile(label, counted(progress.best.length, "trial"), h("small", "unbeaten in all goals"));
+  }
+  const value = progress.goals[goal.name]?.[progress.ids.indexOf(id)];
+  return tile(label, withUnit(result(goal, value), goal), link(`Trial ${id}`, id));
+}
