@@ -75,7 +75,9 @@ class Tab:
 
     def expect_refusals(self, *marks):
         """Chromium logs every failed request as an error, even one that the page explains."""
-        found = [e for e in self.errors if "Failed to load" in e and any(str(m) in e for m in marks)]
+        found = [
+            e for e in self.errors if "Failed to load" in e and any(str(m) in e for m in marks)
+        ]
         assert found
         self.errors[:] = [error for error in self.errors if error not in found]
 
