@@ -33,6 +33,8 @@ class Progress(Value):
     """The ids that `/best` returns."""
     improvements: list[int]
     """With one goal, the ids of the feasible trials that beat all before them."""
+    spent: int
+    """How much of `stop.max_trials` is used."""
 
 
 async def read(service: Service, name: str, known: str | None) -> Progress | None:
@@ -53,6 +55,7 @@ async def read(service: Service, name: str, known: str | None) -> Progress | Non
             goals={goal.name: table.values(study, goal.name).tolist() for goal in study.goals},
             best=table.ids[judging.best(study, table)].tolist(),
             improvements=table.ids[_improvements(study, table, feasible)].tolist(),
+            spent=table.spent(),
         )
 
     return await service.database.read(work)
@@ -68,8 +71,8 @@ def _improvements(study: Study, table: Table, feasible: Mask) -> Indices:
 
 def _results_version(head: Head, table: Table) -> str:
     told = table.having("completed", "failed")
-    measurements = (*table.outcomes.values(), *table.noise.values(), *table.gradients.values())
-    columns = (table.ids, table.statuses, table.rows, *measurements)
+    columns: list[np.ndarray] = [table.ids, table.statuses, table.rows]
+    columns += [*table.outcomes.values(), *table.noise.values(), *table.gradients.values()]
     definition = repr((head.created_at, head.revision)).encode()
     return _digest(definition + b"".join(column[told].tobytes() for column in columns))
 

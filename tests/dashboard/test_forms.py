@@ -19,7 +19,7 @@ def test_suggest_report_and_correct(new, tab):
     suggested = [trial["parameters"] for trial in study.trials()]
     assert [(point["wet"], point["base"]) for point in suggested] == [(0, "B")] * 3
 
-    bench.get_by_role("article", name="Trial 1").get_by_role("button").click()
+    tab.click("Enter result of trial 1")
     tab.save("Save result", {"y": "1,5", "x": "0.25", "Note": "cloudy"})
     first = study.get("trials/1")
     assert (first["outcomes"], first["metadata"]) == ({"y": 1.5}, {"note": "cloudy"})
@@ -54,8 +54,9 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
     study.suggest()
     tab.open(study).click("Get a suggestion")
     expect(tab.region("Next experiment").get_by_role("alert")).to_contain_text("max_trials")
+    expect(tab.region("Summary")).to_contain_text("Budget used1of 1")
 
-    tab.click("Enter result")
+    tab.click("Enter result of trial 1")
     alert = tab.dialog.get_by_role("alert")
     for text in ("1,250", "0x10", "1e999", "12 g"):
         tab.enter(tab.dialog, {"y": text})
@@ -118,11 +119,14 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     expect(bench.get_by_label("wet")).to_have_value("0.45")
     expect(recommended.get_by_label("wet")).to_have_value("0.")
 
-    tab.click("Open trial 1")
+    tab.page.get_by_label("Open trial 1").focus()
+    study.suggest(context={"wet": 0})
+    expect(tab.region("Trials")).to_contain_text("pending")
+    tab.page.keyboard.press("Enter")
     tab.enter(tab.dialog, {"y": "5"})
-    ok(study.correct(1, parameters={"x": 0.3}))
-    expect(tab.page.locator("main table")).to_contain_text("0.3")
+    ok(study.correct(1, parameters={"x": 0.3125}))
+    expect(tab.page.locator("main table")).to_contain_text("0.3125")
     tab.save("Save correction")
     trial = study.get("trials/1")
-    assert trial["parameters"] == {"x": 0.3, "wet": 0.1, "base": "A"}
+    assert trial["parameters"] == {"x": 0.3125, "wet": 0.1, "base": "A"}
     assert trial["outcomes"] == {"y": 5}

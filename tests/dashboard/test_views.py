@@ -110,7 +110,7 @@ def test_any_name_stays_text_with_every_kind_of_parameter(new, tab):
         tab.enter(tab.region(SLICES), {"Outcome": outcome})
         expect(tab.settle().region("Importance")).to_contain_text(words)
 
-    tab.click("Enter result")
+    tab.click("Enter result of trial 7")
     expect(tab.dialog.get_by_label("valueOf", exact=True)).to_have_value("")
     assert tab.page.locator(":is(main, dialog) :is(img, a, b, i)").count() == 0
     entries = {link: "3", "__proto__ (<b>K</b>)": "20", "constructor": "__proto__", "then": "no"}
@@ -163,9 +163,9 @@ def test_fifty_parameters_fit_a_tablet(new, browser, server):
     study.suggest()
     tab = Tab(browser, server.url, viewport={"width": 768, "height": 1024}, has_touch=True)
     slices = tab.open(study).settle().region(SLICES).locator(".chart[aria-label]")
-    expect(slices).to_have_count(8)
-    tab.click("Show more (42 settings left)")
-    expect(slices).to_have_count(16)
+    expect(slices).to_have_count(10)
+    tab.click("Show more (40 settings left)")
+    expect(slices).to_have_count(20)
     assert tab.page.evaluate("document.documentElement.scrollWidth") == 768
     tab.close()
 

@@ -1,7 +1,7 @@
 // Asking for the next experiments, and those that wait for a result.
 
 import { idsWith, newestTrials, pathOf, post } from "./api.js";
-import { button, card, empty, facts, fill, h, notify } from "./dom.js";
+import { button, card, empty, facts, h, notify, refill } from "./dom.js";
 import { contextFields, numberField } from "./fields.js";
 import { count, counted, estimatesOf, sentence, settingsOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
@@ -29,7 +29,7 @@ export function benchPanel() {
     const ids = idsWith(progress, "pending");
     const trials = await newestTrials(study, ids, MOST_PENDING, "pending");
     const older = ids.length - MOST_PENDING;
-    fill(
+    refill(
       pending,
       trials.map((trial) => pendingTrial(study, trial)),
       !trials.length && empty("No experiment is waiting for a result."),
@@ -46,11 +46,12 @@ function pendingTrial(study, trial) {
   const expected = estimatesOf(study, trial.predicted).map((pair) => h("span", pair.join(" ")));
   return h(
     "article",
-    { "aria-label": `Trial ${trial.id}` },
     h(
       "header",
       h("h3", `Trial ${trial.id}`, trial.worker && h("small", ` · ${trial.worker}`)),
-      button("Enter result", () => openTrial(study, trial.id)),
+      button("Enter result", () => openTrial(study, trial.id), {
+        "aria-label": `Enter result of trial ${trial.id}`,
+      }),
     ),
     facts(settingsOf(study, trial.parameters)),
     expected.length > 0 && h("p.hint.badges", "Expected:", expected),

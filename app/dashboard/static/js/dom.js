@@ -19,6 +19,14 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** `fill` for a live refresh: the control of the same label keeps the keyboard's focus. */
+export function refill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.ariaLabel;
+  fill(element, children);
+  const controls = focused ? [...element.querySelectorAll("[aria-label]")] : [];
+  controls.find((control) => control.ariaLabel === focused)?.focus({ preventScroll: true });
+}
+
 const isPresent = (value) => value != null && value !== false;
 
 export const button = (label, onclick, attributes = {}) =>
@@ -34,13 +42,30 @@ export const card = (title, tools, ...content) =>
 
 /** `pairs` are [term, description]. */
 export const facts = (pairs) =>
-  h("dl.facts", pairs.map(([term, value]) => h("div", h("dt", term), h("dd", value))));
+  h(
+    "dl.facts",
+    pairs.map(([term, value]) => h("div", h("dt", term), h("dd", value))),
+  );
 
 export const table = (headings, rows) =>
   h(
     "table",
-    h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((heading) => h("th", { scope: "col" }, heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((cells) =>
+        h(
+          "tr",
+          cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
   );
 
 /** A labelled menu. It is left alone while its options stay the same, since it may be open. */
@@ -54,7 +79,10 @@ export function menu(label, onchange) {
       element.hidden = names.length < 2;
       if (names.join("\n") === [...select.options].map((option) => option.value).join("\n")) return;
       const chosen = names.includes(select.value) ? select.value : preferred;
-      fill(select, names.map((name) => new Option(name, name, false, name === chosen)));
+      fill(
+        select,
+        names.map((name) => new Option(name, name, false, name === chosen)),
+      );
     },
   };
 }
@@ -76,7 +104,11 @@ export function notify(text, warnings = []) {
   const dismiss = () => notice.remove();
   const notice = h(
     "div.notice",
-    h("div", h("strong", text), warnings.map((warning) => h("p", warning))),
+    h(
+      "div",
+      h("strong", text),
+      warnings.map((warning) => h("p", warning)),
+    ),
     button("×", dismiss, { class: "quiet", "aria-label": "Dismiss" }),
   );
   document.querySelector("#notices").append(notice);

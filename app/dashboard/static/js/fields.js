@@ -38,7 +38,12 @@ export function numberField(label, attributes = {}) {
 
 export function textField(label) {
   const input = h("input", { autocomplete: "off" });
-  return field(label, input, () => input.value || null, (value) => (input.value = value ?? ""));
+  return field(
+    label,
+    input,
+    () => input.value || null,
+    (value) => (input.value = value ?? ""),
+  );
 }
 
 function choiceField(parameter, required) {
@@ -68,7 +73,11 @@ export function settingField(parameter, required) {
 /** A Map of fields by name, for parameters or outcomes. */
 export const fieldsFor = (variables, make) => new Map(variables.map((v) => [v.name, make(v)]));
 
-export const grid = (fields) => h("div.fields", [...fields.values()].map((each) => each.element));
+export const grid = (fields) =>
+  h(
+    "div.fields",
+    [...fields.values()].map((each) => each.element),
+  );
 
 /** The values that differ from those that the fields were set to, by name. */
 export const changesIn = (fields) =>

@@ -26,7 +26,11 @@ export function openUpload(study) {
   const mapping = columnMapping(study);
   const preview = h("div.stack");
   const upload = (request, dry_run, key) =>
-    call("POST", pathOf(study, "import"), { ...request, query: { ...request.query, dry_run }, key });
+    call("POST", pathOf(study, "import"), {
+      ...request,
+      query: { ...request.query, dry_run },
+      key,
+    });
   let edits = 0;
 
   async function check() {
@@ -75,7 +79,10 @@ function columnMapping(study) {
   return {
     elements: [
       h("p.hint", "Where the file calls a column something else, enter its header."),
-      h("div.fields", fields.map(([, field]) => field.element)),
+      h(
+        "div.fields",
+        fields.map(([, field]) => field.element),
+      ),
     ],
     read() {
       const pairs = fields.filter(([, f]) => f.read()).map(([name, f]) => [f.read(), name]);
@@ -102,7 +109,13 @@ function findings(report) {
     report.warnings.length > MOST_LISTED && h("p.hint", "There are more warnings."),
     blank.length > 0 && [
       h("p", `Cells without a value${blank.length < missing_values.length ? " include" : ""}:`),
-      h("div.scroll", table(["Row", "Column", "Cell"], blank.map((c) => [c.row, c.column, c.cell]))),
+      h(
+        "div.scroll",
+        table(
+          ["Row", "Column", "Cell"],
+          blank.map((c) => [c.row, c.column, c.cell]),
+        ),
+      ),
     ],
   ];
 }

@@ -51,7 +51,9 @@ function studyCard(study) {
 }
 
 function welcome() {
-  const header = authorization().Authorization ? `-H "Authorization: Bearer $ASKTELL_API_KEY" ` : "";
+  const header = authorization().Authorization
+    ? `-H "Authorization: Bearer $ASKTELL_API_KEY" `
+    : "";
   return h(
     "section.card.welcome",
     h("h2", "No study yet"),
@@ -72,6 +74,11 @@ function openCreation() {
     "A goal is maximize, minimize or target.";
   openDialog(
     "New study",
-    form("Create", create, h("p.hint", help), h("label.field", h("span", "Definition"), definition)),
+    form(
+      "Create",
+      create,
+      h("p.hint", help),
+      h("label.field", h("span", "Definition"), definition),
+    ),
   );
 }

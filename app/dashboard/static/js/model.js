@@ -42,7 +42,10 @@ export function modelPanels() {
     panels.ariaBusy = "true";
     queue = queue
       .then(() => panels.isConnected && work())
-      .then(() => "", (failure) => failure.message)
+      .then(
+        () => "",
+        (failure) => failure.message,
+      )
       .then((message) => {
         error.textContent = message;
         if (!--waiting) panels.ariaBusy = "false";
@@ -80,7 +83,10 @@ export function modelPanels() {
       [study, progress] = news;
       const known = study.counts.completed > 0;
       [waitingForResults.hidden, panels.hidden] = [known, !known];
-      outcome.offer(study.outcomes.map(({ name }) => name), goalsOf(study)[0].name);
+      outcome.offer(
+        study.outcomes.map(({ name }) => name),
+        goalsOf(study)[0].name,
+      );
       recommended.define(study);
     },
     catchUp() {

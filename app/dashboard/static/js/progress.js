@@ -104,7 +104,12 @@ function history(points, progress, goal) {
   return {
     title: `${goal.name} by trial, with the best so far`,
     traces: [
-      line("Best so far", steps.map(({ x }) => x), steps.map(({ y }) => y), stroke),
+      line(
+        "Best so far",
+        steps.map(({ x }) => x),
+        steps.map(({ y }) => y),
+        stroke,
+      ),
       markers("Improvement", records, highlight(), { showlegend: false }),
     ],
     layout: {

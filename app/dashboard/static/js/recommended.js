@@ -12,6 +12,7 @@ export function recommendedPanel({ onAsk, onChoose }) {
   let [submitted, touched] = [null, false];
   const context = contextFields();
   const answer = h("div.stack", empty("Asking the model…"));
+  const rows = h("div.scroll.short");
   const submit = () => {
     submitted = context.read();
     return onAsk();
@@ -29,7 +30,9 @@ export function recommendedPanel({ onAsk, onChoose }) {
       points = reply.points;
       choice = Math.min(choice, points.length - 1);
       const warnings = reply.warnings.map((warning) => h("p.advice", sentence(warning)));
+      const { scrollTop, scrollLeft } = rows;
       fill(answer, points.length > 1 ? tradeOffs(study) : single(study), warnings);
+      rows.scrollTo(scrollLeft, scrollTop);
     } catch (failure) {
       [points, choice] = [[], 0];
       fill(answer, h("p.error", { role: "alert" }, failure.message));
@@ -59,7 +62,7 @@ export function recommendedPanel({ onAsk, onChoose }) {
     const headings = ["Show", ...[...study.outcomes, ...study.parameters].map(titleOf)];
     return [
       h("p.hint", "Each row is another trade-off between the goals. Choose one to see it below."),
-      h("div.scroll.short", table(headings, points.map(row))),
+      fill(rows, table(headings, points.map(row))),
     ];
   }
 

@@ -5,7 +5,7 @@ import { axis, chart, colour, dots, line, plain } from "./charts.js";
 import { button, empty, fill, h } from "./dom.js";
 import { counted, estimate, setting, titleOf } from "./format.js";
 
-const AT_A_TIME = 8;
+const AT_A_TIME = 10;
 const SAMPLES = 33;
 const MOST_LABELS = 16;
 const BAND = 2; // standard deviations
@@ -32,7 +32,10 @@ export function slicesPanel(onMore) {
     );
     const { predictions } = await post(pathOf(study, "predict"), { points });
     missing.forEach(({ name }, index) => {
-      known.set(name, values[index].map((value) => ({ value, predicted: predictions.shift() })));
+      known.set(
+        name,
+        values[index].map((value) => ({ value, predicted: predictions.shift() })),
+      );
     });
   }
 
@@ -109,7 +112,11 @@ function figure(parameter, points) {
   const color = colour("accent");
   const x = points.map((point) => point.x);
   const marker = { size: 11, color: colour("best"), line: { color: "white", width: 1.5 } };
-  const here = dots("Recommended", points.filter((point) => point.recommended), marker);
+  const here = dots(
+    "Recommended",
+    points.filter((point) => point.recommended),
+    marker,
+  );
   if (isQuantity(parameter)) {
     const edge = (side) => points.map(({ y, doubt }) => y + side * doubt);
     const traces = [

@@ -20,7 +20,7 @@ export function summaryPanel() {
       tile("Results", count(completed), h("small", `${count(feasible)} feasible`)),
       tile("Pending", count(pending), h("small", `${count(queued)} queued`)),
       tile("Failed", count(failed), h("small", `${count(abandoned)} abandoned`)),
-      budget && tile("Budget", count(budget), h("small", "suggested trials")),
+      budget && tile("Budget used", count(progress.spent), h("small", `of ${count(budget)}`)),
       study.convergence && h("p.advice", `Converged. ${sentence(study.convergence.detail)}`),
     );
   }

@@ -1,7 +1,7 @@
 // The table of trials, newest first, a page at a time.
 
 import { get, idsWith, newestTrials, pathOf } from "./api.js";
-import { badge, button, card, empty, fill, h, menu, notify, table } from "./dom.js";
+import { badge, button, card, empty, h, menu, notify, refill, table } from "./dom.js";
 import { count, moment, result, setting, titleOf } from "./format.js";
 import { openTrial } from "./result.js";
 
@@ -38,7 +38,7 @@ export function trialsPanel() {
     const range = `${count(skipped + 1)}–${count(skipped + trials.length)} of ${count(ids.length)}`;
     place.textContent = trials.length ? range : "";
     const none = kind === "all" ? "No trial yet." : `No trial is ${kind}.`;
-    fill(body, trials.length ? trialTable(study, progress, trials) : empty(none));
+    refill(body, trials.length ? trialTable(study, progress, trials) : empty(none));
   }
 
   return {
@@ -54,7 +54,9 @@ function trialTable(study, progress, trials) {
   const standing = ({ id, status }) => {
     if (progress.best.includes(id)) return badge("best");
     const infeasible = progress.feasible[progress.ids.lastIndexOf(id)] === false;
-    return status === "completed" && infeasible ? badge("not feasible", "abandoned") : badge(status);
+    return status === "completed" && infeasible
+      ? badge("not feasible", "abandoned")
+      : badge(status);
   };
   const row = (trial) => [
     button(trial.id, () => openTrial(study, trial.id), {
