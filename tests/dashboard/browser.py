@@ -61,7 +61,7 @@ class Tab:
         return self
 
     def poll(self, times=1):
-        """Let the page look for changes without waiting for its timer."""
+        """Make the page catch up at once, as it does after a write of its own."""
         for _ in range(times):
             with self.page.expect_response(lambda response: "/progress" in response.url):
                 self.page.evaluate("dispatchEvent(new Event('written'))")

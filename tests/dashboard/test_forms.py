@@ -52,8 +52,11 @@ def test_suggest_report_and_correct(new, tab):
 def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
     study = new([real("x")], OUTCOMES, stop={"max_trials": 1})
     study.suggest()
-    tab.open(study).click("Get a suggestion")
-    expect(tab.region("Next experiment").get_by_role("alert")).to_contain_text("max_trials")
+    bench = tab.open(study).region("Next experiment")
+    for count, words in [("500", "At count: Input should be less"), ("1", "max_trials")]:
+        tab.enter(bench, {"How many": count})
+        tab.click("Get a suggestion")
+        expect(bench.get_by_role("alert")).to_contain_text(words)
     expect(tab.region("Summary")).to_contain_text("Budget used1of 1")
 
     tab.click("Enter result of trial 1")
@@ -69,7 +72,7 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
 
     tab.enter(tab.dialog, {"y": " ", "x": "0.5"})
     tab.click("Save result")
-    expect(alert).to_have_text("A trial needs at least one outcome to be completed.")
+    expect(alert).to_contain_text("a trial needs at least one outcome")
     study.observe({"trial": 1, "outcomes": {"y": 2}})
     tab.enter(tab.dialog, {"y": "3"})
     tab.click("Save result")
@@ -110,9 +113,9 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     tab.enter(recommended, {"wet": "0."})
     tab.enter(bench, {"wet": "0.4"})
 
-    with tab.page.expect_response("**/predict"):
-        study.tell([{"x": 0.9, "wet": 0.9, "base": "B"}], lambda p: 2)
-        ok(http.patch(study.path, json={"parameters": [*parameters, choice("base", "BC")]}))
+    study.tell([{"x": 0.9, "wet": 0.9, "base": "B"}], lambda p: 2)
+    ok(http.patch(study.path, json={"parameters": [*parameters, choice("base", "BC")]}))
+    tab.poll()
     expect(recommended).to_contain_text("wet0.9")
     expect(bench.locator("option")).to_have_text(["", "B", "C"])
     tab.page.keyboard.type("5")

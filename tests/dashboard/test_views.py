@@ -127,19 +127,19 @@ def test_an_open_page_asks_the_model_only_after_a_result_and_changes_no_suggesti
         study.run(lambda p: p["a"], 1, count=8)
     tab.open(watched).settle()
     assert len(tab.sent(*MODEL)) == 3
-    # From here on the page has always rested enough, so only its judgement holds it back.
-    tab.page.evaluate("() => { let hours = 0; performance.now = () => 3.6e6 * 10 ** ++hours }")
+    tab.page.evaluate("() => { performance.now = () => 0 }")  # a rest now lasts until a poll()
+    for study in (watched, alone):
+        study.tell([{"a": 0.5, "b": 0.5}], lambda p: -1)
+    expect(tab.region("Summary")).to_contain_text("Best y-1Trial 9")
+    tab.page.locator("[aria-busy=true]").wait_for()
+    assert len(tab.sent(*MODEL)) == 3
+    tab.poll()
+    assert len(tab.settle().sent(*MODEL)) == 6
+
     assert watched.points() == alone.points()
     tab.poll(3)
-    expect(tab.region("Next experiment")).to_contain_text("Trial 9")
-    assert len(tab.sent(*MODEL)) == 3
-
-    with tab.page.expect_response("**/predict"):
-        for study in (watched, alone):
-            study.observe({"trial": 9, "outcomes": {"y": -1}})
-    expect(tab.region("Summary")).to_contain_text("Best y-1Trial 9")
+    expect(tab.region("Next experiment")).to_contain_text("Trial 10")
     assert len(tab.settle().sent(*MODEL)) == 6
-    assert watched.points() == alone.points()
 
 
 def test_the_page_follows_a_study_through_an_outage_and_its_deletion(new, http, tab):

@@ -12,10 +12,18 @@ const PLAIN_WORDS = {
   "study-not-found": "There is no study of this name. It may have been deleted.",
 };
 
-export class Refusal extends Error {
+/** A fault's detail, after its place unless it names that itself. */
+function located({ pointer, detail }) {
+  const place = pointer.split("/").slice(1);
+  const names = place.map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const named = !names.length || detail.includes(JSON.stringify(names.at(-1)));
+  return named ? detail : `at ${names.join(" › ")}: ${detail}`;
+}
+
+class Refusal extends Error {
   constructor({ type, detail, errors }) {
     const kind = type.replace("urn:asktell:", "");
-    const details = errors?.length ? errors.map((error) => error.detail) : [detail];
+    const details = errors?.length ? errors.map(located) : [detail];
     super(PLAIN_WORDS[kind] ?? [...new Set(details)].map(sentence).join("\n"));
     this.kind = kind;
   }

@@ -1,6 +1,6 @@
 // Forms that send once, however often they are clicked, and keep their content when refused.
 
-import { h } from "./dom.js";
+import { h, notify } from "./dom.js";
 
 // Not crypto.randomUUID, which a page served over plain HTTP does not have.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -27,6 +27,7 @@ export function form(label, action, ...content) {
       if (failure.kind === "idempotency-key-reused") key = newKey();
       error.textContent = failure.message;
       error.scrollIntoView({ block: "nearest" });
+      if (!error.isConnected) notify(`"${label}" did not succeed`, [failure.message]);
     } finally {
       submit.ariaBusy = null;
     }

@@ -35,7 +35,10 @@ async function refresh() {
 const poll = () => document.hidden || current.running || refresh();
 
 addEventListener("hashchange", navigate);
-addEventListener("written", refresh);
+addEventListener("written", () => {
+  current.page.hurry?.();
+  refresh();
+});
 document.addEventListener("visibilitychange", poll);
 setInterval(poll, POLL_MILLISECONDS);
 navigate();

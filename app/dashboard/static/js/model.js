@@ -91,7 +91,12 @@ export function modelPanels() {
     },
     catchUp() {
       const stale = !panels.hidden && answered !== progress.results_version;
+      panels.ariaBusy = String(stale || waiting > 0);
       if (stale && !waiting && performance.now() >= restUntil) inTurn(round);
+    },
+    /** Someone who has just entered a result should not have to sit out the rest. */
+    hurry() {
+      restUntil = 0;
     },
   };
 }

@@ -54,5 +54,5 @@ export function studyPage(name) {
     model.catchUp();
   }
 
-  return { element, refresh };
+  return { element, refresh, hurry: model.hurry };
 }
