@@ -46,6 +46,15 @@ CASES = {
 }
 
 
+ALGORITHMS = {
+    "evolution with MACE, 50 results": {"type": "evolution"},
+    "neural Thompson sampling, 50 results": {"surrogate": {"type": "neural"}},
+    "GP Thompson sampling, 50 results": {"acquisition": {"type": "thompson"}},
+    "trust region, 50 results": {"trust_region": True},
+}
+CASES |= dict.fromkeys(ALGORITHMS, (floats(6), 50, 1, {}))
+
+
 def waits(side, experiment, batch, rounds, pause=0.0):
     def round_trip(results):
         side.tell(results)
@@ -70,7 +79,14 @@ def main(words):
                 experiment, rounds = response(seed=seed, **shape), 10 if batch == 1 else 3
                 history = random_points(parameters, results - 5, np.random.default_rng(seed))
                 for seconds, pause in ((paused, EXPERIMENT_SECONDS), (hurried, 0)):
-                    ours = Ours(server.http, parameters, experiment, history, seed=seed)
+                    ours = Ours(
+                        server.http,
+                        parameters,
+                        experiment,
+                        history,
+                        seed=seed,
+                        algorithm=ALGORITHMS.get(name, {}),
+                    )
                     seconds += waits(ours, experiment, batch, rounds, pause)
                 peer = Optuna(parameters, experiment, history, seed)
                 theirs += waits(peer, experiment, batch, rounds if results < 1000 else 2)

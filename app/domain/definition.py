@@ -51,6 +51,8 @@ class Stop(Value):
     patience: Annotated[int, Field(ge=1, le=10**9), WHOLE] | None = None
     """Advise stopping after this many suggested results without progress. By default 20, plus 3
     for each parameter."""
+    polish: Annotated[int, Field(ge=0, le=10**9), WHOLE] = 0
+    """Spend this many of the last of `max_trials` close to the best result."""
 
 
 def _check_outcomes(outcomes: list[Outcome]) -> list[Outcome]:

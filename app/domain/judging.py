@@ -71,17 +71,24 @@ def best(study: Study, table: Table) -> Indices:
     return front[np.argsort(scores[front, 0], kind="stable")]
 
 
-def closest(study: Study, table: Table) -> Indices:
-    """The completed trial that comes nearest to feasible, if there is any."""
-    columns = study.columns(table.rows, table.outcomes)
-    missed = shortfall(measured(study.constraints), columns, Leeway(study.tolerances))
-    keys = (
-        losses(study, table)[:, 0],
-        np.broadcast_to(missed, len(table)),
-        ~admissible(study, table, study.constraints),
+def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Indices:
+    """Completed trials, best first: the Pareto set, other feasible ones, then the nearest to it."""
+    scores, met = (
+        np.nan_to_num(losses(study, table), nan=np.inf),
+        feasible(study, table, constraints),
     )
+    keys: list[Array | Mask] = [scores[:, 0]]
+    if len(study.goals) > 1:
+        leading = np.zeros(len(table), dtype=bool)
+        leading[met] = pareto(scores[met])
+        keys = [scores.argsort(axis=0, kind="stable").argsort(axis=0).sum(axis=1), ~leading]
+    completed = table.having("completed")
+    if (completed & ~met).any():
+        columns = study.columns(table.rows, table.outcomes)
+        missed = shortfall(measured(constraints), columns, Leeway(study.tolerances))
+        keys += [np.broadcast_to(missed, len(table)), ~admissible(study, table, constraints)]
     order = np.lexsort(keys)
-    return order[table.having("completed")[order]][:1]
+    return order[completed[order]]
 
 
 def oddities(study: Study, table: Table) -> list[str]:

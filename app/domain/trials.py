@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from app.domain.values import Label, Metadata, Point, TrialId, Value
 
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
-Source = Literal["initial", "model", "probe", "queued", "fallback", "user"]
+Source = Literal["initial", "model", "probe", "polish", "sobol", "queued", "fallback", "user"]
 STATUSES: tuple[str, ...] = get_args(Status)
 SOURCES: tuple[str, ...] = get_args(Source)
 

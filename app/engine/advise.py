@@ -12,21 +12,22 @@ from app.engine.acquisition.improvement import ExpectedImprovement
 from app.engine.beliefs import Normal
 from app.engine.conflict import infeasibility
 from app.engine.jobs import Predict, Proposal, Proposed, Recommend
-from app.engine.model import fit_for_questions, modelled, ranked
+from app.engine.model import fit_for_questions, modelled
 from app.engine.outlook import Outlook
 from app.engine.region import Region
-from app.engine.search.local import LocalSearch
+from app.engine.search.bayes_opt import BayesOpt
 from app.engine.search.problem import CHUNK, ContextualProblem
 from app.engine.space import Space
 
 FRONT_SIZE = 16
+STARTS = 8
 # A recommendation right on a measured limit would miss it half the time.
 SAFE = np.log(0.9)
 DOUBTFUL = np.log(0.5)
 
 
 def predict(job: Predict) -> list[Prediction]:
-    model = fit_for_questions(job.snapshot, Space(job.snapshot.study), focus=job.rows)
+    model = fit_for_questions(job.snapshot, Space.of(job.snapshot.study), focus=job.rows)
     chunks = (job.rows[start : start + CHUNK] for start in range(0, len(job.rows), CHUNK))
     return [prediction for rows in chunks for prediction in Outlook(model, rows).predictions()]
 
@@ -34,12 +35,12 @@ def predict(job: Predict) -> list[Prediction]:
 def recommend(job: Recommend) -> Proposal:
     """The best expected scores among the points that probably meet the measured constraints."""
     snapshot = job.snapshot
-    study, table, space = snapshot.study, snapshot.table, Space(snapshot.study)
+    study, table, space = snapshot.study, snapshot.table, Space.of(snapshot.study)
     rng = np.random.default_rng(study.seed)
-    region = Region(space, job.scope, snapshot.candidates, tried=table.rows[:0])
+    region = Region(space, job.scope, snapshot.candidates)
     if not region.is_feasible(rng):
         raise infeasibility(study, region, rng)
-    ranking = ranked(study, table, judging.feasible(study, table, job.scope.constraints))
+    ranking = judging.ranked(study, table, job.scope.constraints)
     leaders = region.pinned(table.rows[ranking[:100]])
     model, limits = fit_for_questions(snapshot, space, leaders), measured(job.scope.constraints)
     if not model.goals:
@@ -51,7 +52,7 @@ def recommend(job: Recommend) -> Proposal:
     known = Outlook(model, leaders).expected
     reference = known.max(axis=0) + 0.1 * np.ptp(known, axis=0) + 0.1
     count = FRONT_SIZE if len(model.goals) > 1 else 1
-    search, rows = LocalSearch(region, leaders, count, rng), table.rows[:0]
+    search, rows = BayesOpt.around(region, leaders, STARTS, count, rng), table.rows[:0]
     for _ in range(count):
         front = Outlook(model, rows).expected if len(rows) else known[:0]
         gain = ExpectedImprovement(*improving_boxes(front, reference, rng))
@@ -61,13 +62,14 @@ def recommend(job: Recommend) -> Proposal:
             score = outlook.expected[:, 0]
             if count > 1:
                 score = -gain([Normal(s, np.full(len(rows), 0.01)) for s in outlook.expected.T])
-            return np.column_stack([score, SAFE - log_chance(outlook)])
+            return np.column_stack([score, np.maximum(SAFE - log_chance(outlook), 0)])
 
-        if (row := search.solve(ContextualProblem(acquisition, region, constraints=1))) is None:
+        if (
+            row := search.solve(ContextualProblem(acquisition, region, np.ones(1), steady=True))
+        ) is None:
             break
         rows = np.vstack([rows, row])
-        region.take(row)
-        search.forget_tried()
+        region.tried.add(row)
 
     outlook = Outlook(model, rows)
     chances = log_chance(outlook)

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
+from app.domain.grid import Grid
 from app.domain.parameters import (
     BoolParameter,
     CategoricalParameter,
     ListParameter,
     Parameter,
-    RangeParameter,
 )
 from app.domain.values import Array
 
@@ -40,11 +40,15 @@ class Axis(ABC):
     def level(self, codes: Array) -> Array:
         """Whole at valid codes, and fractional between them."""
 
+    @abstractmethod
+    def between(self, low: float, high: float) -> "Axis":
+        """The part of this axis from one valid code to another."""
+
 
 class Range(Axis):
-    def __init__(self, parameter: RangeParameter) -> None:
-        self.grid, self.log = parameter.grid, parameter.log
-        self.low, self.high, self.size = float(parameter.low), float(parameter.high), None
+    def __init__(self, low: float, high: float, step: float | None, log: bool) -> None:
+        self.grid, self.log = Grid(low, high, step) if step else None, log
+        self.low, self.high, self.size = float(low), float(high), None
         start, end = self.low, self.high
         if self.grid:
             self.size = self.grid.size
@@ -78,6 +82,16 @@ class Range(Axis):
         assert self.grid
         return self.grid.level(codes)
 
+    def between(self, low: float, high: float) -> "Range":
+        return (
+            Range(low, high, self.grid.step if self.grid else None, self.log)
+            if low < high
+            else self
+        )
+
+    def units_per_position(self, codes: Array) -> Array:
+        return self._span * (codes if self.log else np.ones_like(codes))
+
 
 class Levels(Axis):
     size: int
@@ -102,12 +116,15 @@ class Levels(Axis):
         spacing = (self.high - self.low) / (self.size - 1) if self.size > 1 else abs(self.low) or 1
         return np.interp(codes, self.codes, np.arange(self.size)) + beyond / spacing
 
+    def between(self, low: float, high: float) -> "Levels":
+        return Levels([code for code in self.codes.tolist() if low <= code <= high], self.ordered)
+
 
 def axis_of(parameter: Parameter) -> Axis:
     if isinstance(parameter, BoolParameter):
         return Levels([0.0, 1.0], ordered=False)
     if not isinstance(parameter, ListParameter):
-        return Range(parameter)
+        return Range(parameter.low, parameter.high, parameter.step, parameter.log)
     codes = list(parameter.codes.values())
     if isinstance(parameter, CategoricalParameter):
         return Levels(codes, ordered=False, descriptors=_descriptor_axes(parameter))

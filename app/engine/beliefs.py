@@ -49,6 +49,10 @@ class Normal:
         std = self.std[:, None]
         return np.log(std) + log_h((levels - self.mean[:, None]) / std)
 
+    def log_below(self, levels: Array) -> Array:
+        """log P(score < level)."""
+        return log_ndtr((levels - self.mean[:, None]) / self.std[:, None])
+
 
 @dataclass(frozen=True)
 class Distance(Normal):
@@ -69,3 +73,7 @@ class Distance(Normal):
         narrow = 2 * np.log(reach) - centre**2 / 2 - LOG_ROOT_TWO_PI
         wide = top + np.log1p(np.maximum(rest, 1e-15 - 1))
         return np.log(std) + np.where(reach * (1 - centre) < 1e-3, narrow, wide)
+
+    def log_below(self, levels: Array) -> Array:
+        mean, std, reach = self.mean[:, None], self.std[:, None], np.maximum(levels, 1e-6)
+        return log_between((-reach - mean) / std, (reach - mean) / std)

@@ -14,7 +14,7 @@ def infeasibility(study: Study, region: Region, rng: np.random.Generator) -> Inf
 
     def feasible(constraints: list[Constraint]) -> bool:
         scope = replace(region.scope, constraints=constraints)
-        return Region(region.space, scope, region.candidates, region.tried[:0]).is_feasible(rng)
+        return Region(region.space, scope, region.candidates).is_feasible(rng)
 
     def needed(kept: list[Constraint], suspects: list[Constraint]) -> list[Constraint]:
         """The fewest suspects that conflict with `kept`: QuickXplain (Junker, 2004)."""

@@ -16,52 +16,47 @@ CONTENDERS = 8
 class Design:
     """The centre, then a scrambled Sobol sequence; where that is not allowed, spread-out points."""
 
-    def __init__(self, region: Region, seed: int, rng: np.random.Generator, issued: int) -> None:
-        self.rng, self.issued = rng, issued
-        self._sequence = qmc.Sobol(len(region.free), seed=np.random.default_rng(seed))
+    def __init__(self, width: int, seed: int, rng: np.random.Generator, issued: int) -> None:
+        self.rng, self._issued = rng, issued
+        self._sequence = qmc.Sobol(width, seed=np.random.default_rng(seed))
         if issued > 1:
             self._sequence.fast_forward(issued - 1)
-        self.restrict(region)
+        self._pool = np.empty((0, width))
 
-    def restrict(self, region: Region) -> None:
-        self.region, self._pool = region, region.tried[:0]
-
-    def next(self) -> Array | None:
-        region, space = self.region, self.region.space
-        centred = self.issued == 0
-        self.issued += 1
+    def next(self, region: Region) -> Array | None:
+        space, centred = region.space, self._issued == 0
+        self._issued += 1
         positions = np.full((1, len(space.axes)), 0.5) if centred else self._sequence.random(1)
         if region.candidates is None:
-            row = region.pinned(self._with_rare_labels(space.rows(positions)))
-            if region.repair.holds(row)[0] and region.untried(row)[0]:
+            row = region.pinned(self._with_rare_labels(region, space.rows(positions)))
+            if region.admits(row)[0]:
                 return row[0]
-        return self._from_pool()
+        return self._from_pool(region)
 
-    def _with_rare_labels(self, row: Array) -> Array:
-        space = self.region.space
+    def _with_rare_labels(self, region: Region, row: Array) -> Array:
+        space = region.space
         for index in np.flatnonzero(~space.ordered):
             axis, size = space.axes[index], int(space.sizes[index])
-            uses = np.bincount(axis.level(self.region.tried[:, index]).astype(int), minlength=size)
+            uses = np.bincount(axis.level(region.tried.rows[:, index]).astype(int), minlength=size)
             rarest = np.argmin(uses + self.rng.random(size), keepdims=True)
             row[:, index] = axis.at_level(rarest.astype(float))
         return row
 
-    def _from_pool(self) -> Array | None:
-        region = self.region
-        self._pool = self._pool[region.untried(self._pool)]
+    def _from_pool(self, region: Region) -> Array | None:
+        self._pool = self._pool[region.admits(self._pool)]
         if len(self._pool) < CONTENDERS:
             self._pool = region.sample(POOL, self.rng)
             if not len(self._pool):
                 return None
             if region.listing is None and region.constrained:
-                self._pool = self._mixed(self._pool)
+                self._pool = self._mixed(region, self._pool)
         contenders = self.rng.permutation(self._pool)[:CONTENDERS]
-        gaps = cdist(*map(region.space.features, (contenders, region.tried[-2000:])))
+        gaps = cdist(*map(region.space.features, (contenders, region.tried.rows[-2000:])))
         return np.array(contenders[gaps.min(axis=1, initial=np.inf).argmax()])
 
-    def _mixed(self, rows: Array) -> Array:
+    def _mixed(self, region: Region, rows: Array) -> Array:
         """Repair leaves rows on the boundary. A random walk carries them into the interior."""
-        region, space, rng = self.region, self.region.space, self.rng
+        space, rng = region.space, self.rng
         stride = np.flatnonzero(space.continuous)
         walkers = rows.copy()
         for step in range(MIXING_STEPS):
@@ -78,4 +73,4 @@ class Design:
             inside = ((space.low < moved) & (moved < space.high) | (moved == walkers)).all(axis=1)
             accepted = inside & region.repair.holds(moved)
             walkers[accepted] = moved[accepted]
-        return np.where(region.untried(walkers)[:, None], walkers, rows)
+        return np.where(region.tried.lacks(walkers)[:, None], walkers, rows)

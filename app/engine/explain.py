@@ -9,7 +9,7 @@ from app.engine.jobs import Explain
 from app.engine.model import fit_for_questions
 from app.engine.outlook import moments, standard_normals
 from app.engine.space import Space
-from app.engine.surrogates.base import Data
+from app.engine.surrogates.data import Data
 from app.engine.surrogates.gp import GaussianProcess
 from app.engine.surrogates.training import CAPACITY
 from app.engine.surrogates.warp import LARGEST
@@ -18,7 +18,7 @@ SAMPLES = 256
 
 
 def explain(job: Explain) -> dict[str, Insight]:
-    study, table, space = job.snapshot.study, job.snapshot.table, Space(job.snapshot.study)
+    study, table, space = job.snapshot.study, job.snapshot.table, Space.of(job.snapshot.study)
     if not table.having("completed").any():
         return {}
     rng = np.random.default_rng(study.seed)
@@ -52,7 +52,7 @@ def _importance(gp: GaussianProcess, space: Space) -> Array:
     first, second = space.rows(draws[:, :width]), space.rows(draws[:, width:])
 
     def mean(rows: Array) -> Array:
-        return gp.predict(space.features(rows))[0]
+        return gp.mean(space.features(rows))
 
     base = mean(first)
     swapped = (np.where(np.arange(width) == index, second, first) for index in range(width))
@@ -61,8 +61,10 @@ def _importance(gp: GaussianProcess, space: Space) -> Array:
 
 
 def _leave_one_out(gp: GaussianProcess, values: Array, ids: Indices) -> LeaveOneOut:
-    latent, spread = gp.leave_one_out()
-    means, stds = moments(gp.warp.inverse(latent + spread * standard_normals(1).T))
+    excess, spread = gp.leave_one_out()
+    means, stds = moments(
+        gp.warp.inverse(gp.warp(values) - excess + spread * standard_normals(1).T)
+    )
     unit = np.abs(np.append(values, means)).max() or 1
     error = np.mean((means / unit - values / unit) ** 2)
     variance = np.var(values / unit)

@@ -1,88 +1,102 @@
 """One posterior for each measured outcome, and one for failure."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Self, cast
 
 import numpy as np
 
-from app.domain import judging
+from app.domain.algorithm import Gp, HyperparameterBounds, Neural, Refit
 from app.domain.definition import Outcome
 from app.domain.errors import NoModel
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
-from app.domain.values import Array, Indices
+from app.domain.values import Array
+from app.engine import probes
 from app.engine.jobs import Snapshot, State
 from app.engine.space import Space
-from app.engine.surrogates.base import Data, Posterior
-from app.engine.surrogates.fitting import Prior
-from app.engine.surrogates.training import train
+from app.engine.surrogates.base import Posterior
+from app.engine.surrogates.data import Data
+from app.engine.surrogates.gp import GaussianProcess
+from app.engine.surrogates.neural import Network
+from app.engine.surrogates.separate import (
+    Derivatives,
+    Integrated,
+    train_derivatives,
+    without_slopes,
+)
+from app.engine.surrogates.subset import reduced
+from app.engine.surrogates.training import CAPACITY, Trainer
 from app.engine.surrogates.warp import Warp
 
 STATE_VERSION = 1
-FAILURE = ""  # no outcome has this name
-# Verdicts are a step, which a smooth model can follow only if it need not pass through them.
+# Success and failure meet in a step, which a smooth model can follow only if it need not pass
+# through the verdicts. Trials that crowd the step must not shrink it until it forgets far ones.
 VERDICT_NOISE = 0.5
-# Trials that crowd the step would otherwise shrink it until distant failures were forgotten.
-VERDICT_LENGTHSCALE = 0.15
+VERDICTS = Gp(refit=Refit(bounds=HyperparameterBounds(lengthscale=[0.15, 1e3])))
 
 
 @dataclass(frozen=True)
 class Model:
     study: Study
     space: Space
-    posteriors: dict[str, Posterior]
+    state: State
+    """To be saved once the model is no longer used: a network's draws move it on."""
+    posteriors: dict[str, Posterior] = field(default_factory=dict)
     """An outcome that has no result yet has no posterior."""
-    failure: Posterior | None
-    """Of a quantity that is 1 where trials failed and -1 where they completed."""
-    scales: dict[str, Warp]
+    derivatives: dict[str, Derivatives] = field(default_factory=dict)
+    scales: dict[str, Warp] = field(default_factory=dict)
     """The latent scale of every goal."""
+    failure: Posterior | None = None
+    """Of a quantity that is 1 where trials failed and -1 where they completed."""
 
     @classmethod
     def fit(
-        cls, snapshot: Snapshot, space: Space, outcomes: Iterable[str], leaders: Array
-    ) -> tuple[Self, State]:
+        cls,
+        snapshot: Snapshot,
+        space: Space,
+        outcomes: Iterable[str],
+        leaders: Array,
+        options: Gp | Neural,
+    ) -> Self:
         """`leaders` are the rows around which a large study is modelled most closely."""
-        study, table = snapshot.study, snapshot.table
-        saved = snapshot.state if snapshot.state.get("version") == STATE_VERSION else {}
-        states = dict(saved.get("surrogates", {}))
+        study, table, saved = snapshot.study, snapshot.table, snapshot.state
+        state: State = (
+            deepcopy(saved) if saved.get("version") == STATE_VERSION else {"version": STATE_VERSION}
+        )
         features, focus = space.features(table.rows), space.features(leaders)
-
-        def trained(name: str, values: Array, noise: Array, prior: Prior) -> Posterior:
-            data = Data.of(features, values, noise)
-            rng = np.random.default_rng([study.seed, len(data)])
-            posterior, states[name] = train(space, data, prior, focus, states.get(name, {}), rng)
-            return posterior
-
-        posteriors = {
-            name: trained(
-                name,
-                table.outcomes[name],
-                table.noise[name],
-                Prior.of(space, _bends(study.outcomes[name])),
-            )
-            for name in outcomes
-            if not np.isnan(table.outcomes[name]).all()
-        }
-        failure = None
-        if (failed := table.having("failed")).any():
-            verdicts = np.where(failed, 1.0, np.where(table.having("completed"), -1.0, np.nan))
-            failure = trained(
-                FAILURE,
-                verdicts,
-                np.full(len(table), VERDICT_NOISE),
-                Prior.of(space, (0, 0), VERDICT_LENGTHSCALE),
-            )
-
-        scales = {}
+        model = cls(study, space, state)
+        for name in outcomes:
+            if not np.isnan(table.outcomes[name]).all():
+                model._add(name, _data(space, table, features, name, options), options, focus)
         for goal in study.goals:
-            values = table.values(study, goal.name)
-            if goal.name in posteriors:
-                scales[goal.name] = posteriors[goal.name].warp
-            elif not np.isnan(values).all():
-                scales[goal.name] = Warp.of(values[~np.isnan(values)])
-        state = saved | {"version": STATE_VERSION, "surrogates": states}
-        return cls(study, space, posteriors, failure, scales), state
+            if goal.name in model.posteriors:
+                model.scales[goal.name] = model.posteriors[goal.name].warp
+            elif not np.isnan(values := table.values(study, goal.name)).all():
+                model.scales[goal.name] = Warp.of(values[~np.isnan(values)])
+        if not (failed := table.having("failed")).any():
+            return model
+        verdicts = np.where(failed, 1.0, np.where(table.having("completed"), -1.0, np.nan))
+        data = Data.of(features, verdicts, np.full(len(table), VERDICT_NOISE))
+        trainer = Trainer(space, VERDICTS, focus, study.seed)
+        return replace(model, failure=trainer(data, (0, 0), state.setdefault("failure", {})))
+
+    def _add(self, name: str, data: Data, options: Gp | Neural, focus: Array) -> None:
+        def state(kind: str) -> State:
+            return self.state.setdefault(kind, {}).setdefault(name, {})
+
+        seed, bends = self.study.seed, _bends(self.study.outcomes[name])
+        if isinstance(options, Neural):
+            data = reduced(data, CAPACITY, focus, np.random.default_rng([seed, len(data)]))
+            self.posteriors[name] = Network(data, bends, options, state("networks"), seed)
+            return
+        trainer = Trainer(self.space, options, focus, seed)
+        if options.gradients == "separate":
+            self.posteriors[name] = value = trainer(without_slopes(data), (0, 0), state("gps"))
+            self.derivatives[name] = train_derivatives(trainer, data, value, state("derivatives"))
+        else:
+            self.posteriors[name] = trainer(data, bends, state("gps"))
 
     @property
     def goals(self) -> list[Outcome]:
@@ -94,15 +108,49 @@ class Model:
         if not len(rows):
             return self
         features = self.space.features(rows)
-        posteriors = {name: p.believing(features) for name, p in self.posteriors.items()}
-        return replace(self, posteriors=posteriors)
+        return replace(
+            self, posteriors={n: p.believing(features) for n, p in self.posteriors.items()}
+        )
+
+    def drawn(self, rng: np.random.Generator) -> Self:
+        """With one draw in place of each posterior that a goal depends on."""
+        needed = modelled(self.study, [])
+        return replace(
+            self, posteriors={n: p.draw(rng) for n, p in self.posteriors.items() if n in needed}
+        )
+
+    def integrated_from(self, anchors: Array) -> Self:
+        """With means that follow the separate models of derivatives from the first anchor."""
+        if not any(self.derivatives.values()):
+            return self
+        anchor = self.space.features(anchors)[0]
+        guided = {
+            name: cast(Posterior, Integrated(self.posteriors[name], derivatives, anchor))
+            for name, derivatives in self.derivatives.items()
+            if derivatives
+        }
+        return replace(self, posteriors=self.posteriors | guided)
+
+    def log_lengthscales(self) -> Array:
+        """For each ordered parameter, the shortest among the outcomes. A network has none."""
+        fitted = [
+            p.hyperparameters.log_lengthscales
+            for p in self.posteriors.values()
+            if isinstance(p, GaussianProcess)
+        ]
+        logs, ordered = np.zeros(len(self.space.axes)), self.space.ordered
+        if fitted:
+            logs[ordered] = np.min(fitted, axis=0)[: ordered.sum()]
+        return logs
 
 
 def fit_for_questions(snapshot: Snapshot, space: Space, focus: Array) -> Model:
-    """A model of every measured outcome. Its state is dropped, so asking changes nothing."""
+    """Gaussian processes of every measured outcome. Their state is not saved."""
     if not snapshot.table.having("completed").any():
         raise NoModel("the study has no result yet; observe one first")
-    return Model.fit(snapshot, space, snapshot.study.measured, focus)[0]
+    own = getattr(snapshot.study.definition.algorithm, "surrogate", None)
+    options = own if isinstance(own, Gp) else Gp()
+    return Model.fit(snapshot, space, snapshot.study.measured, focus, options)
 
 
 def modelled(study: Study, constraints: list[Constraint]) -> list[str]:
@@ -111,14 +159,23 @@ def modelled(study: Study, constraints: list[Constraint]) -> list[str]:
     return [name for name in study.measured if any(name in term.names for term in terms)]
 
 
-def ranked(study: Study, table: Table, feasible: np.ndarray) -> Indices:
-    """Completed trials, best first: the Pareto set, other feasible ones, then the rest."""
-    losses = np.nan_to_num(judging.losses(study, table), nan=np.inf)
-    ranks = losses.argsort(axis=0, kind="stable").argsort(axis=0).sum(axis=1)
-    leading = np.zeros(len(table), dtype=bool)
-    leading[feasible] = judging.pareto(losses[feasible])
-    order = np.lexsort((ranks, ~leading, ~feasible))
-    return order[table.having("completed")[order]]
+def _data(space: Space, table: Table, features: Array, name: str, options: Gp | Neural) -> Data:
+    values, noise, gradients = table.outcomes[name], table.noise[name], table.gradients.get(name)
+    if isinstance(options, Neural):
+        return Data.of(features, values, noise)
+    if options.noise != "learned":
+        noise = np.where(np.isnan(noise), options.noise, noise)
+    # A joint model needs no differences: it has the probes' own results.
+    if (options.gradients, options.gradient_source) == ("separate", "finite"):
+        probed = probes.differences(space, table, name, options.gradient_step)
+        gradients = (
+            probed if gradients is None else np.where(np.isnan(gradients), probed, gradients)
+        )
+    if gradients is None or options.gradients == "none":
+        return Data.of(features, values, noise)
+    scales = space.units_per_position(table.rows)[:, space.ordered]
+    given = np.nan if options.gradient_noise == "learned" else options.gradient_noise
+    return Data.of(features, values, noise, (gradients[:, space.ordered] * scales, given * scales))
 
 
 def _bends(outcome: Outcome) -> tuple[float, float]:

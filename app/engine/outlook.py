@@ -13,10 +13,10 @@ from app.domain.trials import Estimate, Prediction
 from app.domain.values import Array
 from app.engine.beliefs import Distance, Normal, log_between
 from app.engine.model import Model
+from app.engine.surrogates.base import CERTAIN
 from app.engine.surrogates.warp import LARGEST
 
 SAMPLES = 64
-CERTAIN = 1e-6  # the latent standard deviation of what is computed, not measured
 HOPELESS = 1e3  # the score, or minus the log probability, of what is undefined or ruled out
 
 
@@ -25,9 +25,11 @@ class Outlook:
         self.model, self.rows = model, rows
         self.features = model.space.features(rows)
         self.columns = model.space.columns(rows)
-        self.latent = {
-            name: Normal(*posterior.predict(self.features))
-            for name, posterior in model.posteriors.items()
+
+    @cached_property
+    def latent(self) -> dict[str, Normal]:
+        return {
+            name: Normal(*p.predict(self.features)) for name, p in self.model.posteriors.items()
         }
 
     @cached_property
@@ -38,6 +40,10 @@ class Outlook:
     def expected(self) -> Array:
         """Scores, shape (rows, goals)."""
         return np.reshape([goal.expected for goal in self.goals], (-1, len(self.rows))).T
+
+    @cached_property
+    def stds(self) -> Array:
+        return np.column_stack([goal.std for goal in self.goals])
 
     def log_success(self) -> Array:
         """The log probability that a trial does not fail."""
@@ -58,6 +64,19 @@ class Outlook:
                 return np.where(rare < -20, rare, np.log(-np.expm1(np.minimum(none, -1e-300))))
             case Compare():
                 return log_between(*self.window(condition))
+
+    def deviations_from(self, condition: Condition) -> Array:
+        """By how many standard deviations the predictions miss a condition, if positive."""
+        match condition:
+            case AllOf(parts):
+                return reduce(
+                    np.maximum, map(self.deviations_from, parts), np.full(len(self.rows), -HOPELESS)
+                )
+            case AnyOf(parts):
+                return reduce(np.minimum, map(self.deviations_from, parts))
+            case Compare():
+                low, high = self.window(condition)
+                return np.maximum(low, -high)
 
     def window(self, comparison: Compare) -> tuple[Array, Array]:
         """The values of a standard normal variable at which the comparison holds."""

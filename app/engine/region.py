@@ -6,16 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from app.domain.expressions.tree import AllOf
 from app.domain.study import known
 from app.domain.values import Array, Mask
 from app.engine.jobs import Scope
 from app.engine.repair import Repair
 from app.engine.space import Space
+from app.engine.tried import Tried
 
-MIN_DISTANCE = 1e-8
 # A grid this small is quicker to score whole than to search.
 LISTED = 4096
 # A grid this small is walked, a piece at a time, before it is called empty.
@@ -24,16 +22,20 @@ PIECE = 65_536
 
 
 class Region:
-    def __init__(self, space: Space, scope: Scope, candidates: Array | None, tried: Array) -> None:
+    def __init__(
+        self, space: Space, scope: Scope, candidates: Array | None, tried: Tried | None = None
+    ) -> None:
         self.space, self.scope, self.candidates = space, scope, candidates
+        self.tried = tried or Tried(space, np.empty((0, len(space.axes))))
         self.free = np.array([name not in scope.fixed for name in space.names])
         self._fixed = np.array([scope.fixed.get(name, 0.0) for name in space.names])
-        condition: AllOf = known(scope.constraints)
+        condition = known(scope.constraints)
         self.constrained = bool(condition.parts)
         self.repair = Repair(space, condition, self.free)
-        self.tried = tried
-        self._tree = KDTree(self._keys(tried), balanced_tree=False)
-        self._taken = 0  # rows at the end of `tried` that the tree does not hold
+        # The parameters that can be moved by any amount without breaking a constraint.
+        self.unbound = (
+            self.free & space.continuous & [n not in condition.names for n in space.names]
+        )
         sizes = space.sizes[self.free]
         self._grid_size = math.prod(map(int, sizes)) if np.isfinite(sizes).all() else math.inf
 
@@ -41,9 +43,25 @@ class Region:
         scope = replace(self.scope, fixed=self.scope.fixed | fixed)
         return Region(self.space, scope, self.candidates, self.tried)
 
-    def take(self, row: Array) -> None:
-        self.tried = np.vstack([self.tried, row])
-        self._taken += 1
+    def within(self, narrower: Space) -> "Region":
+        rows = self.candidates
+        if rows is not None:
+            rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]
+        return Region(narrower, self.scope, rows, self.tried)
+
+    def with_room(self, shared: list[str], count: int) -> "Region":
+        """Without the shared values that have too few points left to fill a batch."""
+        if (
+            not shared
+            or self.listing is None
+            or not len(rows := self.listing[self.tried.lacks(self.listing)])
+        ):
+            return self
+        keys = rows[:, np.isin(self.space.names, shared)]
+        _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
+        return Region(
+            self.space, self.scope, rows[sizes[group] >= min(count, sizes.max())], self.tried
+        )
 
     def pinned(self, rows: Array) -> Array:
         """The rows, moved to this context."""
@@ -51,23 +69,20 @@ class Region:
 
     def valid(self, rows: Array, rng: np.random.Generator, attempts: int = 2) -> Array:
         """Feasible rows in this context, at or near as many of the given ones as can be."""
-        rows = self.pinned(rows)
-        return self.repair(rows, rng, attempts) if self.constrained else rows
+        rows, feasible = self.repair(self.pinned(rows), rng, attempts)
+        return rows[feasible]
 
-    def untried(self, rows: Array) -> Mask:
-        keys = self._keys(rows)
-        trees = [self._tree]
-        if self._taken:
-            trees.append(KDTree(self._keys(self.tried[-self._taken :])))
-        nearest = [tree.query(keys, p=np.inf, distance_upper_bound=1)[0] for tree in trees]
-        return np.isinf(np.min(nearest, axis=0))
+    def admits(self, rows: Array) -> Mask:
+        """Of rows that are within the bounds and on the grids."""
+        here = (self.pinned(rows) == rows).all(axis=1)
+        return here & self.repair.holds(rows) & self.tried.lacks(rows)
 
     @cached_property
     def listing(self) -> Array | None:
         """Every feasible row, tried or not, if they are a given list or a small grid."""
         if self.candidates is not None:
             wanted = self.space.positions(self._fixed[None])
-            given = np.isfinite(self.candidates[0]) & ~self.free
+            given = np.isfinite(self.candidates[:1]).all(axis=0) & ~self.free
             offsets = np.abs(self.space.positions(self.candidates) - wanted)[:, given]
             rows = self.pinned(self.candidates[(offsets <= 1e-12).all(axis=1)])
         elif self._grid_size <= LISTED:
@@ -79,9 +94,9 @@ class Region:
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Up to `count` feasible, untried rows at random. None at all means that none was found."""
         for rows in self._attempts(count, rng):
-            if len(rows := rows[self.untried(rows)]):
+            if len(rows := rows[self.tried.lacks(rows)]):
                 return rng.permutation(rows)[:count]
-        return self.tried[:0]
+        return self.tried.rows[:0]
 
     def is_feasible(self, rng: np.random.Generator) -> bool:
         return any(len(rows) for rows in self._attempts(32, rng))
@@ -107,10 +122,3 @@ class Region:
                 numbers, levels = np.divmod(numbers, int(self.space.sizes[index]))
                 rows[:, index] = self.space.axes[index].at_level(levels.astype(float))
             yield rows
-
-    def _keys(self, rows: Array) -> Array:
-        """Coordinates in which rows less than 1 apart are the same experiment."""
-        keys = self.space.positions(rows) / MIN_DISTANCE
-        for index in np.flatnonzero(~self.space.continuous):
-            keys[:, index] = self.space.axes[index].level(rows[:, index]).clip(-1e16, 1e16) * 1e3
-        return keys

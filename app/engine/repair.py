@@ -2,7 +2,7 @@
 
 An attempt picks one branch of every `or`, settles by jumps what has no slope (labels, counts of
 ingredients, `!=`), projects onto the rest, and then rounds the stepped parameters a few at a time,
-projecting again so that those still free make up for it. It may fail, so callers check the result.
+projecting again so that those still free make up for it. It may fail.
 """
 
 from collections.abc import Iterator
@@ -47,8 +47,8 @@ class Repair:
         met = holds(condition or self.condition, self.space.columns(rows), self.leeway)
         return np.broadcast_to(met, len(rows))
 
-    def __call__(self, rows: Array, rng: np.random.Generator, attempts: int) -> Array:
-        """The rows that could be made feasible, in their order."""
+    def __call__(self, rows: Array, rng: np.random.Generator, attempts: int) -> tuple[Array, Mask]:
+        """The moved rows, and which of them are feasible."""
         rows = rows.copy()
         broken = np.flatnonzero(~self.holds(rows))
         for attempt in range(attempts):
@@ -56,7 +56,9 @@ class Repair:
                 break
             rows[broken] = self._attempt(rows[broken], rng, attempt)
             broken = broken[~self.holds(rows[broken])]
-        return np.delete(rows, broken, axis=0)
+        feasible = np.ones(len(rows), dtype=bool)
+        feasible[broken] = False
+        return rows, feasible
 
     def _attempt(self, rows: Array, rng: np.random.Generator, attempt: int) -> Array:
         surfaces, movable = [], np.tile(self.free, (len(rows), 1))

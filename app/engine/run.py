@@ -51,7 +51,7 @@ def _check_constraints(job: CheckConstraints) -> None:
     if job.candidates is not None:  # they lack the context, so only a suggest can judge the rest
         context = {name for name, parameter in study.parameters.items() if parameter.context}
         constraints = [c for c in constraints if c.condition.names.isdisjoint(context)]
-    region = Region(Space(study), Scope({}, constraints), job.candidates, study.rows([]))
+    region = Region(Space.of(study), Scope({}, constraints), job.candidates)
     if not region.is_feasible(rng):
         raise infeasibility(study, region, rng)
 

@@ -3,14 +3,17 @@
 import numpy as np
 
 from app.domain.study import Study
-from app.domain.values import Array
-from app.engine.axes import FARTHEST, Levels, axis_of
+from app.domain.values import Array, Mask
+from app.engine.axes import FARTHEST, Axis, Levels, Range, axis_of
 
 
 class Space:
-    def __init__(self, study: Study) -> None:
-        self.names = list(study.parameters)
-        self.axes = [axis_of(parameter) for parameter in study.parameters.values()]
+    @classmethod
+    def of(cls, study: Study) -> "Space":
+        return cls(list(study.parameters), [axis_of(p) for p in study.parameters.values()])
+
+    def __init__(self, names: list[str], axes: list[Axis]) -> None:
+        self.names, self.axes = names, axes
         self.continuous = np.array([axis.size is None for axis in self.axes])
         self.ordered = np.array([axis.ordered for axis in self.axes])
         self.sizes = np.array([axis.size or np.inf for axis in self.axes], dtype=float)
@@ -32,6 +35,20 @@ class Space:
         self.owners = np.array([owner for owner, _, _ in layout])
         self.kinds = [kind for _, kind, _ in layout]
         self.groups = np.repeat(np.arange(len(layout)), [width for _, _, width in layout])
+
+    def narrowed(self, chosen: Mask, low: Array, high: Array) -> "Space":
+        limits = zip(self.axes, chosen, low.tolist(), high.tolist(), strict=True)
+        return Space(
+            self.names, [axis.between(a, b) if cut else axis for axis, cut, a, b in limits]
+        )
+
+    def units_per_position(self, rows: Array) -> Array:
+        """What turns a derivative by a parameter into one by its position. NaN if there is none."""
+        scales = np.full(rows.shape, np.nan)
+        for index, axis in enumerate(self.axes):
+            if isinstance(axis, Range):
+                scales[:, index] = axis.units_per_position(rows[:, index])
+        return scales
 
     def columns(self, rows: Array) -> dict[str, Array]:
         return dict(zip(self.names, rows.T, strict=True))

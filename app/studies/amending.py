@@ -9,7 +9,7 @@ from app.domain.definition import Amendment, Definition
 from app.domain.study import Study
 from app.domain.values import Point
 from app.storage.store import Head, Store
-from app.studies.catalogue import check_constraints, read
+from app.studies.catalogue import check_workable, read
 from app.studies.messages import StudyView
 from app.studies.service import Service
 
@@ -32,7 +32,7 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
     if definition.model_dump() == past[-1].model_dump():
         return True
     new = await asyncio.to_thread(Study, definition, past)
-    await check_constraints(service, new, await asyncio.to_thread(read_candidates, new, points))
+    await check_workable(service, new, await asyncio.to_thread(read_candidates, new, points))
 
     def write(store: Store) -> bool:
         head, old = service.cache.open(store, name)

@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
+from app.domain.pairings import check_pairings
 from app.domain.study import Study, known
 from app.domain.table import Table
 from app.domain.values import Array
 from app.engine.jobs import CheckConstraints, Snapshot
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
-from app.studies.messages import CandidateList, Counts, StudyList, StudyView
+from app.studies.messages import CandidateList, Counts, StudyList, StudyView, TrustRegionView
 from app.studies.presenting import convergence
 from app.studies.service import Service
 
@@ -24,7 +25,7 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
     study = await asyncio.to_thread(Study, definition)
     candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
-    await check_constraints(service, study, candidates)
+    await check_workable(service, study, candidates)
 
     def write(store: Store) -> Reply:
         if head := store.head(new.name):
@@ -39,7 +40,8 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     return await service.database.write(write)
 
 
-async def check_constraints(service: Service, study: Study, candidates: Array | None) -> None:
+async def check_workable(service: Service, study: Study, candidates: Array | None) -> None:
+    check_pairings(study, has_candidates=candidates is not None)
     if known(study.constraints).parts:
         await service.compute.run(CheckConstraints(study, candidates))
 
@@ -101,5 +103,8 @@ def _view(head: Head, snapshot: Snapshot) -> StudyView:
         candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
         counts=Counts(**table.counts()),
         convergence=convergence(study, table),
+        trust_region=TrustRegionView(restarts=trust["restarts"], length=trust["length"])
+        if (trust := snapshot.state.get("trust_region"))
+        else None,
         created_at=head.created_at,
     )

@@ -66,12 +66,20 @@ class Counts(Value):
     abandoned: int = 0
 
 
+class TrustRegionView(Value):
+    """As of the last suggest."""
+
+    restarts: int
+    length: float
+
+
 class StudyView(Definition):
     """A study's definition and where it stands."""
 
     candidate_count: int | None
     counts: Counts
     convergence: Advice | None
+    trust_region: TrustRegionView | None
     created_at: datetime
 
 

@@ -8,23 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 
+from app.domain.algorithm import Gp
 from app.domain.definition import Definition
 from app.domain.study import Study
 from app.engine.space import Space
-from app.engine.surrogates.base import Data
-from app.engine.surrogates.fitting import Prior, negative_log_likelihood
+from app.engine.surrogates.data import Data
+from app.engine.surrogates.fitting import negative_log_likelihood
 from app.engine.surrogates.gp import JITTER, MEAN_VARIANCE, GaussianProcess, Hyperparameters
-from app.engine.surrogates.training import train
+from app.engine.surrogates.kernel import Family
+from app.engine.surrogates.training import Trainer
 from app.engine.surrogates.warp import Warp
 from tests.support.lab import choice, definition, reals
 
 
 def space_of(parameters):
-    return Space(Study(Definition.model_validate(definition(parameters))))
+    return Space.of(Study(Definition.model_validate(definition(parameters))))
 
 
 SPACE = space_of([*reals("ab"), choice("c", "pqr")])
-HYPER = Hyperparameters(np.log([0.3, 1.1, 2.0]), 0.4, -4.0, 1.5)
+HYPER = Hyperparameters(np.log([0.3, 1.1, 2.0]), 0.4, -4.0, -6.0, 1.5)
+FAMILY = Family("matern52", SPACE.groups)
 
 
 def sample(count, seed=0):
@@ -53,7 +56,7 @@ def stock_inputs(data):
     warp = Warp.of(data.values, HYPER.bend)
     slopes = (warp(data.values + 1e-7) - warp(data.values - 1e-7)) / 2e-7
     noise = np.where(np.isnan(data.noise), np.exp(HYPER.log_noise), (data.noise * slopes) ** 2)
-    return warp(data.values), noise + JITTER * HYPER.amplitude, slopes
+    return warp(data.values), noise + JITTER * (HYPER.amplitude + MEAN_VARIANCE), slopes
 
 
 def assert_same_predictions(fast, stock):
@@ -70,14 +73,14 @@ def test_predictions_match_stock_gpytorch(count):
     data = sample(count)
     latent, noise, _ = stock_inputs(data)
     assert_same_predictions(
-        GaussianProcess.of(data, SPACE.groups, HYPER), Stock(data.features, latent, noise)
+        GaussianProcess.of(data, FAMILY, HYPER), Stock(data.features, latent, noise)
     )
 
 
 @pytest.mark.filterwarnings("ignore:Very small noise")
 def test_believing_is_conditioning_on_the_predicted_values():
     data, pending = sample(20), sample(4, seed=2).features
-    fast = GaussianProcess.of(data, SPACE.groups, HYPER)
+    fast = GaussianProcess.of(data, FAMILY, HYPER)
     latent, noise, _ = stock_inputs(data)
     stock = Stock(
         np.vstack([data.features, pending]),
@@ -93,10 +96,10 @@ def test_the_likelihood_matches_stock_gpytorch_and_its_gradient_matches_differen
     stock = Stock(data.features, latent, noise)
     log_density = stock.likelihood(stock(*stock.train_inputs)).log_prob(stock.train_targets).item()
     constants = len(data) * (np.log(2 * np.pi) / 2 + np.log(np.ptp(data.values)))
-    loss, gradient = negative_log_likelihood(HYPER.vector(), data, SPACE.groups)
+    loss, gradient = negative_log_likelihood(HYPER.vector(), data, FAMILY)
     assert loss + constants == pytest.approx(-log_density - np.log(slopes).sum(), abs=1e-5)
     differences = approx_fprime(
-        HYPER.vector(), lambda v: negative_log_likelihood(v, data, SPACE.groups)[0], 1e-6
+        HYPER.vector(), lambda v: negative_log_likelihood(v, data, FAMILY)[0], 1e-6
     )
     np.testing.assert_allclose(gradient, differences, atol=1e-3)
 
@@ -105,8 +108,7 @@ def fitted(function, noise=0.0):
     rng = np.random.default_rng(0)
     rows = rng.random((80, 2))
     data = Data.of(rows, function(rows[:, 0]) + noise * rng.normal(size=80), np.full(80, np.nan))
-    space = space_of(reals("ab"))
-    return train(space, data, Prior.of(space, (-7, 7)), rows, {}, rng)[0]
+    return Trainer(space_of(reals("ab")), Gp(), rows, 0)(data, (-7, 7), {})
 
 
 def noise_of(gp):

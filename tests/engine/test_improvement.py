@@ -72,3 +72,9 @@ def test_with_many_goals_a_few_boxes_touch_the_front_and_none_is_dominated():
     assert len(upper) <= 32
     assert not (front[None] < upper[:, None] - 1e-12).all(axis=2).any()
     assert (front[None] <= upper[:, None] + 1e-12).all(axis=2).any(axis=1).all()
+
+
+@pytest.mark.parametrize("z", [8, 0, -3, -10, -40, -1e4])
+def test_log_probability_of_improvement_far_into_the_tail(z):
+    computed = Normal(np.array([1.0]), np.array([2.0])).log_below(np.array([1.0 + 2 * z])).item()
+    assert computed == pytest.approx(float(mpmath.log(mpmath.ncdf(z))), rel=1e-10)

@@ -17,20 +17,25 @@ PENALTY = 1e3
 class ContextualProblem(Problem):  # type: ignore[misc]
     """An acquisition over the free parameters, under the context and the known constraints.
 
-    The acquisition maps rows to objective columns and then constraint columns, all minimised.
-    Variables are the positions of the free parameters.
+    The acquisition maps rows to objective columns and one constraint column, all minimised.
+    Variables are the positions of the free parameters. `weights`, one for each objective, serve a
+    search that needs a single score; `steady` says that no row scores better than it did under the
+    batch's previous problem.
     """
 
     def __init__(
-        self,
-        acquisition: Callable[[Array], Array],
-        region: Region,
-        objectives: int = 1,
-        constraints: int = 0,
+        self, acquisition: Callable[[Array], Array], region: Region, weights: Array, steady: bool
     ) -> None:
-        free = int(region.free.sum())
-        super().__init__(n_var=free, n_obj=objectives, n_ieq_constr=constraints + 1, xl=0.0, xu=1.0)
-        self.acquisition, self.region = acquisition, region
+        super().__init__(
+            n_var=int(region.free.sum()), n_obj=len(weights), n_ieq_constr=2, xl=0.0, xu=1.0
+        )
+        self.acquisition, self.region, self.weights, self.steady = (
+            acquisition,
+            region,
+            weights,
+            steady,
+        )
+        self._frame: tuple[Array, Array] | None = None
 
     def rows(self, variables: Array) -> Array:
         positions = np.zeros((len(variables), len(self.region.free)))
@@ -48,12 +53,20 @@ class ContextualProblem(Problem):  # type: ignore[misc]
         return columns
 
     def score(self, rows: Array) -> Array:
-        """One number for each row: the first objective, with a steep penalty on constraints."""
+        """One number for each row, with a steep penalty on the constraint."""
         columns = self.columns(rows)
-        return columns[:, 0] + PENALTY * columns[:, self.n_obj :].clip(0).sum(axis=1)
+        objectives, penalty = columns[:, :-1], PENALTY * columns[:, -1]
+        if self.n_obj == 1:
+            return objectives[:, 0] + penalty
+        # Augmented Chebyshev scalarisation, on scales set by the first rows that were scored.
+        if self._frame is None:
+            ideal = objectives.min(axis=0)
+            self._frame = ideal, np.median(objectives, axis=0) - ideal + 1e-9
+        weighted = self.weights * (objectives - self._frame[0]) / self._frame[1]
+        return weighted.max(axis=1) + 0.05 * weighted.sum(axis=1) + penalty
 
     def _evaluate(self, x: Array, out: dict[str, Array], *_: Any, **__: Any) -> None:
         rows = self.rows(x)
         columns = self.columns(rows)
-        out["F"] = columns[:, : self.n_obj]
-        out["G"] = np.column_stack([columns[:, self.n_obj :], ~self.region.repair.holds(rows)])
+        out["F"] = columns[:, :-1]
+        out["G"] = np.column_stack([columns[:, -1], 1e9 * ~self.region.admits(rows)])

@@ -6,107 +6,147 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.linalg import cholesky, lapack
 
-from app.domain.values import Array, Indices
-from app.engine.surrogates.base import Data
-from app.engine.surrogates.kernel import Correlation
+from app.domain.values import Array
+from app.engine.surrogates.base import Draw
+from app.engine.surrogates.data import STENCIL, Data
+from app.engine.surrogates.kernel import Correlation, Family
 from app.engine.surrogates.warp import Warp
 
-# A share of the amplitude added to the diagonal, so that replicates keep the matrix definite.
+# The share by which the diagonal is raised, so that replicates keep the matrix definite; and the
+# least noise of a derivative, which covers the rounding in its difference.
 JITTER = 1e-8
+SLOPE_FLOOR = 1e-5
 # The prior variance of the constant mean, in latent units.
 MEAN_VARIANCE = 1.0
 
 
 class Hyperparameters(NamedTuple):
+    """The amplitude and the noises are variances, in latent units."""
+
     log_lengthscales: Array
     log_amplitude: float
     log_noise: float
+    log_slope_noise: float
     bend: float
 
     @classmethod
     def from_vector(cls, vector: Array) -> Self:
-        return cls(vector[:-3], *vector[-3:].tolist())
+        return cls(vector[:-4], *vector[-4:].tolist())
 
     def vector(self) -> Array:
         return np.append(self.log_lengthscales, self[1:])
 
     @property
     def amplitude(self) -> float:
-        """The prior variance."""
         return float(np.exp(self.log_amplitude))
 
-    def noise_variances(self, data: Data, warp: Warp) -> Array:
-        given = warp.width(data.values, data.noise) ** 2
-        return np.where(np.isnan(given), np.exp(self.log_noise) / data.repeats, given)
+    def factor(self, data: Data, correlation: Array, noise: Array) -> Array:
+        """L, from the correlation between the data's points."""
+        matrix = data.observed(self.amplitude * correlation + MEAN_VARIANCE)
+        np.fill_diagonal(matrix, (1 + JITTER) * matrix.diagonal() + noise)
+        return cholesky(matrix, lower=True, check_finite=False)
+
+    def observations(self, data: Data, warp: Warp) -> tuple[Array, Array]:
+        """The latent values and then derivatives, and the variance of each one's noise."""
+        latent, given = warp(data.values), warp.width(data.values, data.noise)
+        noise = np.where(np.isnan(given), np.exp(self.log_noise) / data.repeats, given**2)
+        if data.operator is None:
+            return latent, noise
+        at = data.values[data.sloped[0]]
+        given = warp.width(at, data.slope_noise[data.sloped])
+        slope_noise = np.where(
+            np.isnan(given), np.exp(self.log_slope_noise), given**2 + SLOPE_FLOOR
+        )
+        return np.append(latent, warp.width(at, data.slopes[data.sloped])), np.append(
+            noise, slope_noise
+        )
 
 
 @dataclass(frozen=True)
 class GaussianProcess:
-    """mean(x) = k(x, X) K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ k(X, x)|², where K = L Lᵀ.
+    """mean(x) = k(x, X) Aᵀ K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ A k(X, x)|², where K = L Lᵀ.
 
-    The constant mean is integrated out, which adds `MEAN_VARIANCE` to every covariance.
+    A is the data's operator: the identity, unless there are derivatives. The constant mean is
+    integrated out, which adds `MEAN_VARIANCE` to every covariance.
     """
 
     hyperparameters: Hyperparameters
     warp: Warp
     correlation: Correlation
-    features: Array  # X
-    inverse_factor: Array  # L⁻¹
-    weights: Array  # K⁻¹ z
-    latent: Array  # z
-    noise: Array  # variances
+    points: Array  # X
+    whitening: Array  # L⁻¹ A
+    weights: Array  # Aᵀ K⁻¹ z
+    noise: Array  # variances at X
 
     @classmethod
     def of(
-        cls, data: Data, groups: Indices, hyperparameters: Hyperparameters, warp: Warp | None = None
+        cls, data: Data, family: Family, hyper: Hyperparameters, warp: Warp | None = None
     ) -> Self:
-        warp = warp or Warp.of(data.landmarks, hyperparameters.bend)
-        correlation = Correlation(groups, hyperparameters.log_lengthscales)
-        amplitude = hyperparameters.amplitude
-        matrix = amplitude * correlation(data.features, data.features) + MEAN_VARIANCE
-        latent, noise = warp(data.values), hyperparameters.noise_variances(data, warp)
-        matrix += np.diag(noise + JITTER * amplitude)
-        inverse = _inverse_factor(matrix)
-        weights = inverse.T @ (inverse @ latent)
+        warp = warp or Warp.of(data.landmarks, hyper.bend)
+        correlation = Correlation(family, hyper.log_lengthscales)
+        latent, noise = hyper.observations(data, warp)
+        inverse = _inverse(hyper.factor(data, correlation(data.points, data.points), noise))
+        whitening = data.at_points(inverse)
+        noise = np.append(noise[: len(data)], np.tile(2 * STENCIL**2 * noise[len(data) :], 2))
         return cls(
-            hyperparameters, warp, correlation, data.features, inverse, weights, latent, noise
+            hyper, warp, correlation, data.points, whitening, (inverse @ latent) @ whitening, noise
         )
 
     def conditioned_on(self, data: Data) -> Self:
-        return self.of(data, self.correlation.groups, self.hyperparameters, self.warp)
-
-    def leave_one_out(self) -> tuple[Array, Array]:
-        """Each result's mean and standard deviation given the rest (Rasmussen, eq. 5.12)."""
-        precision = (self.inverse_factor**2).sum(axis=0)
-        return self.latent - self.weights / precision, precision**-0.5
+        return self.of(data, self.correlation.family, self.hyperparameters, self.warp)
 
     def covariance(self, left: Array, right: Array) -> Array:
-        return self.hyperparameters.amplitude * self.correlation(left, right) + MEAN_VARIANCE
+        matrix = self.correlation(left, right)
+        matrix *= self.hyperparameters.amplitude
+        matrix += MEAN_VARIANCE
+        return matrix
+
+    def mean(self, features: Array) -> Array:
+        return self.covariance(features, self.points) @ self.weights
 
     def predict(self, features: Array) -> tuple[Array, Array]:
-        cross = self.covariance(features, self.features)
-        whitened = cross @ self.inverse_factor.T
+        cross = self.covariance(features, self.points)
+        whitened = cross @ self.whitening.T
         prior = self.hyperparameters.amplitude + MEAN_VARIANCE
         variance = prior - np.einsum("mn,mn->m", whitened, whitened)
         return cross @ self.weights, np.sqrt(np.maximum(variance, 1e-12))
 
+    def leave_one_out(self) -> tuple[Array, Array]:
+        """By how much each result exceeds its mean given the others, and its standard deviation.
+
+        Rasmussen and Williams, eq. 5.12. Only for a process without derivatives.
+        """
+        precision = (self.whitening**2).sum(axis=0)
+        return self.weights / precision, precision**-0.5
+
     def believing(self, features: Array) -> Self:
         """Results equal to the mean leave the mean as it is, so only the factor grows."""
-        whitened = self.covariance(features, self.features) @ self.inverse_factor.T
+        whitened = self.covariance(features, self.points) @ self.whitening.T
         remainder = self.covariance(features, features) - whitened @ whitened.T
-        jitter = 100 * JITTER * self.hyperparameters.amplitude
-        corner = _inverse_factor(remainder + jitter * np.eye(len(features)))
-        old, new = len(self.features), len(features)
-        inverse = np.zeros((old + new, old + new))
-        inverse[:old, :old] = self.inverse_factor
-        inverse[old:] = np.hstack([-corner @ (whitened @ self.inverse_factor), corner])
+        jitter = np.full(len(features), 100 * JITTER * self.hyperparameters.amplitude)
+        corner = _inverse(cholesky(remainder + np.diag(jitter), lower=True))
+        above = np.zeros((len(self.whitening), len(features)))
         return replace(
             self,
-            features=np.vstack([self.features, features]),
-            inverse_factor=inverse,
-            weights=np.append(self.weights, np.zeros(new)),
+            points=np.vstack([self.points, features]),
+            whitening=np.block(
+                [[self.whitening, above], [-corner @ (whitened @ self.whitening), corner]]
+            ),
+            weights=np.append(self.weights, np.zeros(len(features))),
+            noise=np.append(self.noise, jitter),
         )
 
+    def draw(self, rng: np.random.Generator) -> Draw:
+        """A draw from the prior, moved to fit the data by Matheron's rule (Wilson et al., 2020)."""
+        shape, level = self.correlation.draw(rng), rng.normal(0, np.sqrt(MEAN_VARIANCE))
 
-def _inverse_factor(matrix: Array) -> Array:
-    return lapack.dtrtri(cholesky(matrix, lower=True), lower=True)[0]
+        def prior(features: Array) -> Array:
+            return level + np.sqrt(self.hyperparameters.amplitude) * shape(features)
+
+        seen = prior(self.points) + rng.normal(0, np.sqrt(self.noise))
+        update = replace(self, weights=self.weights - (self.whitening @ seen) @ self.whitening)
+        return Draw(self.warp, lambda features: prior(features) + update.mean(features))
+
+
+def _inverse(factor: Array) -> Array:
+    return lapack.dtrtri(factor, lower=True)[0]

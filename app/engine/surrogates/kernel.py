@@ -1,47 +1,77 @@
 """A GPyTorch kernel, called on plain arrays without the lazy wrappers that slow it down."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import torch
 from gpytorch.constraints import Positive
-from gpytorch.kernels import Kernel, MaternKernel
+from gpytorch.kernels import Kernel, MaternKernel, RBFKernel
 
 from app.domain.values import Array, Indices
 
+SMOOTHNESS = {"matern32": 1.5, "matern52": 2.5, "rbf": np.inf}
+FOURIER_FEATURES = 512
+
 
 @lru_cache(maxsize=64)
-def _module(width: int) -> Kernel:
+def _module(name: str, width: int) -> Kernel:
     # Building a module takes longer than a small fit's step. Each call sets its lengthscales anew.
     in_logs = Positive(transform=torch.exp, inv_transform=torch.log)
-    return MaternKernel(nu=2.5, ard_num_dims=width, lengthscale_constraint=in_logs).double()
+    options = {"ard_num_dims": width, "lengthscale_constraint": in_logs}
+    return (
+        RBFKernel(**options) if name == "rbf" else MaternKernel(SMOOTHNESS[name], **options)
+    ).double()
 
 
+@dataclass(frozen=True)
+class Family:
+    """A kind of kernel on a space: its name, and the group of each feature."""
+
+    name: str
+    groups: Indices
+
+
+@dataclass(frozen=True)
 class Correlation:
-    """Matérn-5/2 with unit variance, and one lengthscale for each group of features."""
+    """A kernel with unit variance, and one lengthscale for each group of features."""
 
-    def __init__(self, groups: Indices, log_lengthscales: Array) -> None:
-        self.groups = groups
-        self._raw = torch.from_numpy(log_lengthscales[groups][None])
+    family: Family
+    log_lengthscales: Array
 
-    def module(self) -> Kernel:
-        kernel = _module(len(self.groups))
+    @cached_property
+    def _raw(self) -> torch.Tensor:
+        return torch.from_numpy(self.log_lengthscales[self.family.groups][None])
+
+    def _kernel(self) -> Kernel:
+        kernel = _module(self.family.name, len(self.family.groups))
         kernel.raw_lengthscale.data = self._raw
         return kernel
 
     def __call__(self, left: Array, right: Array) -> Array:
         with torch.no_grad():
-            matrix = self.module().forward(torch.from_numpy(left), torch.from_numpy(right))
-        return matrix.numpy()
+            return self._kernel().forward(torch.from_numpy(left), torch.from_numpy(right)).numpy()
 
     def differentiable(self, features: Array) -> tuple[Array, Callable[[Array], Array]]:
         """The matrix R, and a map from W to the gradient of sum(W R) in the log lengthscales."""
-        kernel, points = self.module(), torch.from_numpy(features)
+        kernel, points = self._kernel(), torch.from_numpy(features)
         matrix = kernel.forward(points, points)
 
         def gradient(weights: Array) -> Array:
             (each,) = torch.autograd.grad(matrix, kernel.raw_lengthscale, torch.from_numpy(weights))
-            return np.bincount(self.groups, each.numpy()[0]).astype(float)
+            return np.bincount(self.family.groups, each.numpy()[0]).astype(float)
 
         return matrix.detach().numpy(), gradient
+
+    def draw(self, rng: np.random.Generator) -> Callable[[Array], Array]:
+        """A function with this covariance, from random Fourier features (Rahimi, 2007)."""
+        frequencies = rng.normal(size=(len(self.family.groups), FOURIER_FEATURES))
+        frequencies /= np.exp(self._raw.numpy().T)
+        if np.isfinite(freedom := 2 * SMOOTHNESS[self.family.name]):  # a Matérn spectrum is a t
+            frequencies /= np.sqrt(rng.chisquare(freedom, FOURIER_FEATURES) / freedom)
+        phases = rng.uniform(0, 2 * np.pi, FOURIER_FEATURES)
+        weights = rng.normal(0, np.sqrt(2 / FOURIER_FEATURES), FOURIER_FEATURES)
+        return lambda features: (
+            torch.from_numpy(features @ frequencies + phases).cos_().numpy() @ weights
+        )

@@ -1,42 +1,53 @@
 """Keep a model's cost flat in the number of results, by choosing which ones it sees."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from app.domain.values import Array
-from app.engine.surrogates.base import Data
+from app.domain.values import Array, Indices
+from app.engine.surrogates.data import Data
 
 
 def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -> Data:
-    """At most `capacity` points: the foci, their neighbours, the newest, and a spread of the rest.
+    """At most `capacity` results: the foci, their neighbours, the newest, and some of the rest.
 
-    `focus` holds the features of the most promising points, best first.
+    `focus` holds the features of the most promising points, best first. Of the derivatives, as many
+    are kept, nearest the foci first.
     """
-    if len(data) <= capacity:
-        return data
+    if len(data) > capacity:
+        wanted = [
+            _nearest(data, focus[: capacity // 8], capacity // 8),
+            _nearest(data, focus[:4], capacity // 3),
+            np.arange(len(data))[-capacity // 8 :],  # or the search would repeat its last mistakes
+            rng.choice(len(data), capacity, replace=False),
+        ]
+        order = np.concatenate(wanted)
+        first = np.sort(np.unique(order, return_index=True)[1])
+        data = data.subset(np.sort(order[first][:capacity]))
+    if len(data.sloped[0]) > capacity:
+        order, slopes = _nearest(data, focus[:4], len(data)), data.slopes.copy()
+        slopes[order[(~np.isnan(slopes[order])).sum(axis=1).cumsum() > capacity]] = np.nan
+        data = replace(data, slopes=slopes)
+    return data
 
-    def nearest(centres: Array, count: int) -> np.ndarray:
-        squares = (data.features**2).sum(axis=1)[:, None] - 2 * data.features @ centres.T
-        distances = (squares + (centres**2).sum(axis=1)).min(axis=1)
-        return np.argsort(distances, kind="stable")[:count]
 
-    wanted = [
-        nearest(focus[: capacity // 8], capacity // 8),
-        nearest(focus[:4], capacity // 3),
-        np.arange(len(data))[-capacity // 8 :],  # or the search would repeat its last mistakes
-        rng.permutation(len(data)),
-    ]
-    order = np.concatenate(wanted)
-    first = np.sort(np.unique(order, return_index=True)[1])
-    return data.subset(np.sort(order[first][:capacity]))
+def _nearest(data: Data, centres: Array, count: int) -> Indices:
+    squares = (centres**2).sum(axis=1)[:, None] - 2 * centres @ data.features.T
+    distances = squares.min(axis=0) + np.einsum("nw,nw->n", data.features, data.features)
+    near = np.argpartition(distances, count - 1)[:count]
+    return near[np.argsort(distances[near], kind="stable")]
 
 
 def merged(data: Data) -> Data:
-    """Replicates as their mean, in order of their last result."""
-    keyed = np.ascontiguousarray(np.column_stack([data.features, np.isnan(data.noise)])[::-1])
-    keys = keyed.view(np.dtype((np.void, keyed.strides[0]))).ravel()
-    _, from_end, group = np.unique(keys, return_index=True, return_inverse=True)
+    """Replicates as their mean, in order of their last result, whose derivatives are kept."""
+    mixer = np.random.default_rng(0).normal(size=data.features.shape[1])
+    keys = (data.features * mixer).sum(axis=1) + np.isnan(data.noise)
+    _, from_end, group = np.unique(keys[::-1], return_index=True, return_inverse=True)
+    if len(from_end) == len(data):
+        return data
     group, last = group[::-1], len(data) - 1 - from_end
     counts = np.bincount(group).astype(float)
     values = np.bincount(group, data.values / counts[group]).astype(float)
     noise = np.sqrt(np.bincount(group, data.noise**2)) / counts
-    return Data(data.features[last], values, noise, counts, data.landmarks).subset(np.argsort(last))
+    means = replace(data.subset(last), values=values, noise=noise, repeats=counts)
+    return means.subset(np.argsort(last))

@@ -1,51 +1,79 @@
-"""From results and saved state to a posterior and new state."""
+"""From results and saved state to a Gaussian process and new state."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from app.domain.algorithm import Gp, Refit
 from app.domain.values import Array
 from app.engine.jobs import State
 from app.engine.space import Space
-from app.engine.surrogates.base import Data
-from app.engine.surrogates.fitting import Prior, fit
+from app.engine.surrogates.data import Data
+from app.engine.surrogates.fitting import fit
 from app.engine.surrogates.gp import GaussianProcess, Hyperparameters
+from app.engine.surrogates.kernel import Family
+from app.engine.surrogates.priors import Prior
 from app.engine.surrogates.subset import merged, reduced
 
-# The most points in a posterior, and in a fit of its hyperparameters.
+# The most results in a posterior, and in a fit of its hyperparameters.
 CAPACITY = 500
 FIT_CAPACITY = 300
 # The shares by which the results must have grown for a refit, and for one from scratch as well.
 REFIT_GROWTH = 0.02
 RESTART_GROWTH = 0.25
-STEPS = 60
+NEVER = Refit(skip=1_000_000)
 
 
-def train(
-    space: Space,
-    data: Data,
-    prior: Prior,
-    focus: Array,
-    state: State,
-    rng: np.random.Generator,
-) -> tuple[GaussianProcess, State]:
-    count = len(data)
-    # A correction leaves the number of results as it was. The ones that matter move an extreme.
-    extremes = data.landmarks[[0, -1]].tolist()
-    shrunk = state and (extremes[0] > state["extremes"][0] or extremes[1] < state["extremes"][1])
-    restart = not state or shrunk or count >= state["restarted"] * (1 + RESTART_GROWTH)
-    if restart or count >= state["fitted"] * (1 + REFIT_GROWTH) or extremes != state["extremes"]:
-        starts = [np.array(state["vector"])] if state else []
-        starts += [prior.centre] if restart else []
-        vector = fit(reduced(data, FIT_CAPACITY, focus, rng), space.groups, prior, starts, STEPS)
-        restarted = count if restart else state["restarted"]
-        state = {
-            "vector": vector.tolist(),
-            "fitted": count,
-            "restarted": restarted,
-            "extremes": extremes,
-        }
-    if count > CAPACITY:  # only now: the fit needed their scatter, to learn the noise
-        data = merged(data)
-    hyperparameters = Hyperparameters.from_vector(np.array(state["vector"]))
-    return GaussianProcess.of(
-        reduced(data, CAPACITY, focus, rng), space.groups, hyperparameters
-    ), state
+@dataclass(frozen=True)
+class Trainer:
+    space: Space
+    options: Gp
+    focus: Array
+    """The features around which a large study is modelled most closely."""
+    seed: int
+
+    @property
+    def refit(self) -> Refit:
+        return NEVER if self.options.refit == "never" else self.options.refit
+
+    def __call__(self, data: Data, bends: tuple[float, float], state: State) -> GaussianProcess:
+        """Updates `state`."""
+        rng, count = np.random.default_rng([self.seed, len(data)]), len(data)
+        family, prior = (
+            Family(self.options.kernel, self.space.groups),
+            Prior.of(self.space, bends, self.refit.bounds),
+        )
+        if starts := self._starts(data, prior, state):
+            some = reduced(
+                data, FIT_CAPACITY // (1 if data.operator is None else 2), self.focus, rng
+            )
+            state["vector"] = fit(some, family, prior, starts, self.refit.max_iterations).tolist()
+            state |= {"fitted": count, "extremes": data.landmarks[[0, -1]].tolist()}
+            if starts[-1] is prior.centre:
+                state["restarted"] = count
+        if count > CAPACITY:  # only now: the fit needed their scatter, to learn the noise
+            data = merged(data)
+        hyper = Hyperparameters.from_vector(np.array(state.get("vector", prior.mode)))
+        return GaussianProcess.of(reduced(data, CAPACITY, self.focus, rng), family, hyper)
+
+    def _starts(self, data: Data, prior: Prior, state: State) -> list[Array]:
+        """Where to fit from. Nowhere, if no fit is due."""
+        count, refit = len(data), self.refit
+        if count <= refit.skip:
+            return []
+        if not state:
+            return [prior.centre]
+        # A correction leaves the number of results as it was. The ones that matter move an extreme.
+        (low, high), (was_low, was_high) = data.landmarks[[0, -1]], state["extremes"]
+        corrected = low > was_low or high < was_high
+        if refit.every:
+            due = count >= state["fitted"] + refit.every
+        else:
+            due = count >= state["fitted"] * (1 + REFIT_GROWTH) or (low, high) != (
+                was_low,
+                was_high,
+            )
+        if not (due or corrected) or count > (refit.last or count):
+            return []
+        restart = corrected or count >= state["restarted"] * (1 + RESTART_GROWTH)
+        return [np.array(state["vector"]), prior.centre][: 1 + restart]

@@ -65,7 +65,7 @@ class Warp:
 
     def width(self, values: Array, widths: Array) -> Array:
         """Small differences at these values, such as their noise, in latent units."""
-        return self.stretch(values) * (widths / 2 / self.half_range).clip(-1e6, 1e6)
+        return self.stretch(values) * (widths / 2 / self.half_range).clip(-1e4, 1e4)
 
     def _unit(self, values: Array) -> Array:
         return ((values / 2 - self.low / 2) / self.half_range).clip(-1e12, 1e12)

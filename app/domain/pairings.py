@@ -1,0 +1,67 @@
+"""Refuse an algorithm whose parts do not fit each other or the study."""
+
+from app.domain.algorithm import Ehvi, Ei, Evolution, Gp, Mace, Modelled, Pi, Probability, Thompson
+from app.domain.errors import invalid, within
+from app.domain.parameters import RangeParameter
+from app.domain.study import Study, measured
+
+
+def check_pairings(study: Study, has_candidates: bool) -> None:
+    algorithm, stop = study.definition.algorithm, study.definition.stop
+    if stop.polish and stop.polish > (stop.max_trials or 0):
+        raise invalid(
+            'polish is the last of "max_trials", so it needs at least as many', "stop", "polish"
+        )
+    if isinstance(algorithm, Modelled):
+        with within("algorithm"):
+            _check_acquisition(algorithm, len(study.goals))
+            _check_gradients(study, algorithm, has_candidates)
+            if isinstance(algorithm, Evolution) and algorithm.initial.strategy != "sobol":
+                raise invalid("only bayes can descend from a start", "initial", "strategy")
+            if (
+                not isinstance(algorithm.feasibility, Probability)
+                and not measured(study.constraints).parts
+            ):
+                raise invalid("the study has no constraint on a measured outcome", "feasibility")
+    elif stop.polish:
+        raise invalid("sobol has no model to polish with", "stop", "polish")
+
+
+def _check_acquisition(algorithm: Modelled, goals: int) -> None:
+    acquisition = algorithm.acquisition_for(goals)
+    if not isinstance(algorithm.surrogate, Gp) and not isinstance(acquisition, Thompson):
+        why = f"a network gives draws, not the exact uncertainty that {acquisition.type} needs"
+        raise invalid(f"{why}; use thompson", "acquisition")
+    if goals > 1 and isinstance(acquisition, Ei | Pi | Mace):
+        raise invalid(
+            f"{acquisition.type} needs a single goal; for {goals}, use ehvi", "acquisition"
+        )
+    if goals == 1 and isinstance(acquisition, Ehvi):
+        raise invalid("a hypervolume needs several goals; for one, use ei", "acquisition")
+    objectives = (
+        3 if isinstance(acquisition, Mace) else 1 if isinstance(acquisition, Ehvi) else goals
+    )
+    if isinstance(algorithm, Evolution) and algorithm.method == "ga" and objectives > 1:
+        why = f"ga minimises one objective, but {acquisition.type} has {objectives} here"
+        raise invalid(f"{why}; use nsga2, or an acquisition such as ei or ehvi", "method")
+
+
+def _check_gradients(study: Study, algorithm: Modelled, has_candidates: bool) -> None:
+    surrogate, parameters = algorithm.surrogate, study.parameters.values()
+    if not isinstance(surrogate, Gp):
+        return
+    if surrogate.gradients == "separate" and (isinstance(algorithm, Evolution) or has_candidates):
+        why = "separate models guide a local search, which evolution and candidates do not have"
+        raise invalid(f"{why}; use joint", "surrogate", "gradients")
+    if surrogate.gradient_source == "finite":
+        obstacles = {
+            "probes would not be among the candidates": has_candidates,
+            "probes would run under another context than their point": any(
+                p.context for p in parameters
+            ),
+            "there is no float or int to probe": not any(
+                isinstance(p, RangeParameter) for p in parameters
+            ),
+        }
+        for why in filter(obstacles.get, obstacles):
+            raise invalid(why, "surrogate", "gradient_source")

@@ -1,0 +1,96 @@
+"""The acquisitions. Each maps an outlook to objective columns, all minimised."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.domain import algorithm as options
+from app.domain.values import Array
+from app.engine.acquisition.boxes import improving_boxes
+from app.engine.acquisition.improvement import ExpectedImprovement
+from app.engine.model import Model
+from app.engine.outlook import Outlook
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What there is to improve on, as scores."""
+
+    front: Array  # (points, goals)
+    reference: Array
+    """Beyond this, a point adds nothing to the front."""
+    results: int
+
+    @property
+    def incumbent(self) -> Array:
+        """With one goal, the score to beat, shape (1,)."""
+        return self.front[0] if len(self.front) else self.reference
+
+
+@dataclass(frozen=True)
+class Acquisition:
+    columns: Callable[[Outlook], Array]  # (rows, objectives)
+    logarithmic: tuple[bool, ...]
+    """For each column, whether it is minus the log of a worth, which a probability can multiply."""
+    steady: bool = True
+    """A batch's earlier members only make points worse, and never reshuffle them."""
+    repels: bool = False
+    """It is worthless at a believed point, so a batch spreads out unaided."""
+
+
+def build(
+    chosen: options.Acquisition, model: Model, standing: Standing, rng: np.random.Generator
+) -> Acquisition:
+    goals = len(model.goals)
+    match chosen:
+        case options.Mean():
+            return _bound(0, goals)
+        case options.Lcb(kappa=kappa):
+            return _bound(kappa, goals)
+        case options.GpUcb(beta=beta, schedule=schedule):
+            growth = np.sqrt(2 * np.log(max(standing.results, 2))) if schedule == "log" else 1
+            return _bound(beta * growth, goals)
+        case options.Sigma():
+            return Acquisition(
+                lambda outlook: -outlook.stds, (False,) * goals, goals == 1, repels=True
+            )
+        case options.Thompson():
+            drawn = model.drawn(rng)
+            return Acquisition(
+                lambda outlook: Outlook(drawn, outlook.rows).expected,
+                (False,) * goals,
+                steady=False,
+            )
+        case options.Ei(xi=xi):
+            level = standing.incumbent - xi
+            return Acquisition(
+                lambda outlook: -outlook.goals[0].log_improvement(level), (True,), repels=True
+            )
+        case options.Pi(xi=xi):
+            level = standing.incumbent - xi
+            return Acquisition(lambda outlook: -outlook.goals[0].log_below(level), (True,))
+        case options.Ehvi():
+            gain = ExpectedImprovement(*improving_boxes(standing.front, standing.reference, rng))
+            return Acquisition(lambda outlook: -gain(outlook.goals)[:, None], (True,), repels=True)
+        case options.Mace():
+            return _mace(chosen, model, standing)
+
+
+def _bound(weight: float, goals: int) -> Acquisition:
+    return Acquisition(
+        lambda outlook: outlook.expected - weight * outlook.stds, (False,) * goals, goals == 1
+    )
+
+
+def _mace(chosen: options.Mace, model: Model, standing: Standing) -> Acquisition:
+    # An improvement is a difference of two results, so it has twice the variance of their noise.
+    noise = getattr(model.posteriors.get(model.goals[0].name), "noise", [0.0])
+    level = standing.incumbent - chosen.xi - np.sqrt(2 * np.median(noise))
+
+    def columns(outlook: Outlook) -> Array:
+        (goal,) = outlook.goals
+        bound = outlook.expected - chosen.kappa * outlook.stds
+        return np.hstack([bound, -goal.log_improvement(level), -goal.log_below(level)])
+
+    return Acquisition(columns, (False, True, True), steady=False)

@@ -1,0 +1,133 @@
+"""Many-start local search: random steps over all parameters, then descent over continuous ones."""
+
+from typing import Self
+
+import numpy as np
+
+from app.domain.values import Array, Indices
+from app.engine.region import Region
+from app.engine.search.descent import descended
+from app.engine.search.moves import neighbours
+from app.engine.search.problem import ContextualProblem
+
+# For each start.
+RANDOM_ROWS = 64
+NEARBY_ROWS = 32
+CHILDREN = 16
+# Rows kept from one member of a batch to the next.
+SHORTLIST = 2048
+# The members of a larger batch share the effort, since each starts from the others' rows.
+SMALL_BATCH = 16
+# Starts closer than this in every position count as one.
+SAME_START = 0.1
+
+
+class BayesOpt:
+    """Solves the problems of one batch in turn, keeping the rows that it has scored."""
+
+    def __init__(
+        self, region: Region, rows: Array, starts: int, count: int, rng: np.random.Generator
+    ) -> None:
+        self.region, self.starts, self.count, self.rng = region, starts, count, rng
+        self._rows, self._scores = rows, np.full(len(rows), -np.inf)
+        self._first = True
+
+    @classmethod
+    def around(
+        cls, region: Region, leaders: Array, starts: int, count: int, rng: np.random.Generator
+    ) -> Self:
+        """Starting from all over the region, and more densely near the leading rows."""
+        rows = region.listing
+        if rows is None:
+            rows = region.sample(RANDOM_ROWS * starts, rng)
+            if region.free.any():
+                valid = region.space.rows(region.space.positions(leaders[:20]))
+                parents = valid[
+                    np.minimum(rng.geometric(0.3, NEARBY_ROWS * starts), len(valid)) - 1
+                ]
+                nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
+                rows = np.vstack([rows, region.valid(nearby, rng)])
+        return cls(region, rows, starts, count, rng)
+
+    def solve(self, problem: ContextualProblem) -> Array | None:
+        """The best untried row found."""
+        region = self.region
+        self._keep(np.flatnonzero(region.tried.lacks(self._rows)))
+        if not len(self._rows):
+            self._rows = region.sample(RANDOM_ROWS * self.starts, self.rng)
+            self._scores = np.full(len(self._rows), -np.inf)
+            if not len(self._rows):
+                return None
+        rows, scores = self._leading(problem, 8 * self.starts if region.listing is None else 1)
+        if region.listing is None:
+            rows, scores = self._refined(problem, *self._spread_out(rows, scores))
+        if problem.steady or len(self._rows) > 4 * SHORTLIST:
+            self._keep(
+                np.argsort(self._scores, kind="stable")[: SHORTLIST * (1 if problem.steady else 4)]
+            )
+        self._first = False
+        return rows[scores.argmin()]
+
+    def _keep(self, chosen: Indices) -> None:
+        self._rows, self._scores = self._rows[chosen], self._scores[chosen]
+
+    def _leading(self, problem: ContextualProblem, count: int) -> tuple[Array, Array]:
+        """The best kept rows under this problem.
+
+        If it is steady, an old score is a bound, and a row need not be scored again until it leads
+        (Minoux's lazy greedy method).
+        """
+        fresh = np.zeros(len(self._rows), dtype=bool)
+        size = 128 if problem.steady and not self._first else len(self._rows)
+        while True:
+            order = np.argsort(self._scores, kind="stable")
+            if fresh[order[:count]].all():
+                return self._rows[order[:count]], self._scores[order[:count]]
+            stale = order[~fresh[order]][:size]
+            self._scores[stale], fresh[stale] = problem.score(self._rows[stale]), True
+            size *= 2
+
+    def _refined(
+        self, problem: ContextualProblem, rows: Array, scores: Array
+    ) -> tuple[Array, Array]:
+        region, thorough = self.region, self._first or self.count <= SMALL_BATCH
+        # Random steps have to do all the work that descent cannot.
+        if region.unbound[region.free].all():
+            reaches = np.array([0.3, 0.1])
+        elif region.unbound.any() and not region.constrained:
+            reaches = np.geomspace(0.3, 0.1, 5)
+        else:
+            reaches = np.geomspace(0.3, 0.01, 10)
+        for reach in reaches if thorough else reaches[::4]:
+            children = neighbours(region, np.repeat(rows, CHILDREN, axis=0), reach, self.rng)
+            children = region.valid(children, self.rng, attempts=1)
+            rows, scores = self._survivors(
+                problem, rows, scores, children[region.tried.lacks(children)]
+            )
+        if thorough:
+            rested = descended(problem, rows[: (self.starts + 1) // 2])
+            rows, scores = self._survivors(problem, rows, scores, rested)
+        return rows, scores
+
+    def _survivors(
+        self, problem: ContextualProblem, rows: Array, scores: Array, rivals: Array
+    ) -> tuple[Array, Array]:
+        if not len(rivals):
+            return rows, scores
+        rival_scores = problem.score(rivals)
+        self._rows, self._scores = (
+            np.vstack([self._rows, rivals]),
+            np.append(self._scores, rival_scores),
+        )
+        return self._spread_out(np.vstack([rows, rivals]), np.append(scores, rival_scores))
+
+    def _spread_out(self, rows: Array, scores: Array) -> tuple[Array, Array]:
+        """The best rows, best first, without those close to a better one, so that starts differ."""
+        space, order = self.region.space, np.argsort(scores, kind="stable")
+        positions, radius = space.positions(rows[order]), np.where(space.ordered, SAME_START, 1e-9)
+        remaining = np.ones(len(rows), dtype=bool)
+        chosen: list[np.intp] = []
+        while remaining.any() and len(chosen) < self.starts:
+            chosen.append(best := remaining.argmax())
+            remaining &= (np.abs(positions - positions[best]) > radius).any(axis=1)
+        return rows[order[chosen]], scores[order[chosen]]

@@ -1,0 +1,47 @@
+"""What is expected of a Gaussian process's hyperparameters before there are results."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.domain.algorithm import HyperparameterBounds
+from app.domain.values import Array
+from app.engine.space import Space
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Independent normal distributions, cut off at bounds, over a `Hyperparameters` vector."""
+
+    centre: Array
+    spread: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, space: Space, bends: tuple[float, float], bounds: HyperparameterBounds) -> "Prior":
+        # Distances between random points grow as the root of the dimension, so lengthscales do.
+        size = np.sqrt(len(space.axes))
+        described = np.bincount(space.owners)[space.owners] - 1
+        lengthscales = [
+            {
+                "position": 0.3 * size,
+                "label": 0.7 * size,
+                "described label": 1.2 * size,
+                "descriptor": 0.5 * size * np.sqrt(descriptors),
+            }[kind]
+            for kind, descriptors in zip(space.kinds, described, strict=True)
+        ]
+        lengths = np.log(bounds.lengthscale or [0.005, 1e3])
+        entries = [(np.log(each), 1.0, *lengths) for each in lengthscales]
+        entries += [
+            (0.0, 1.0, *2 * np.log(bounds.amplitude or [0.1, 30])),
+            (-5.0, 3.0, *2 * np.log(bounds.noise or [3e-4, 2])),
+            (-7.0, 4.0, *2 * np.log([3e-3, 100])),  # the noise of derivatives
+            (0.0, 2.5, *bends),
+        ]
+        return cls(*np.array(entries).T)
+
+    @property
+    def mode(self) -> Array:
+        return self.centre.clip(self.low, self.high)
