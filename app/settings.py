@@ -1,9 +1,13 @@
 """Settings, each read from an `ASKTELL_` variable."""
 
 import os
+import secrets
+from pathlib import Path
+from typing import Literal, Self
 
+from filelock import FileLock
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -17,11 +21,42 @@ def _default_workers() -> int:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ASKTELL_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(
+        env_prefix="ASKTELL_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    database: str = Field(default_factory=_default_database)
+    database: str = Field(default_factory=_default_database, repr=False)
     api_key: SecretStr | None = None
+    api_key_file: Path | None = None
+    read_only_key: SecretStr | None = None
     workers: int = Field(default_factory=_default_workers, ge=1)
+    dask_scheduler: str | None = None
     compute_seconds: float = Field(300, gt=0)
+    max_waiting: int = Field(1000, ge=1)
+    shutdown_seconds: int = Field(25, ge=0)
+    log_format: Literal["text", "json"] = "text"
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        if any(k and not k.get_secret_value().strip() for k in (self.api_key, self.read_only_key)):
+            raise ValueError("a key must not be blank")
+        if self.read_only_key and not (self.api_key or self.api_key_file):
+            raise ValueError("ASKTELL_READ_ONLY_KEY needs ASKTELL_API_KEY, or nobody could write")
+        if self.read_only_key and self.read_only_key == self.api_key:
+            raise ValueError("ASKTELL_READ_ONLY_KEY must differ from ASKTELL_API_KEY")
+        return self
+
+    def full_key(self) -> SecretStr | None:
+        """The one that was given, or else the key file's, which is generated on first use."""
+        if self.api_key or not (file := self.api_key_file):
+            return self.api_key
+        if file.exists() and (key := file.read_text().strip()):
+            return SecretStr(key)
+        with FileLock(f"{file}.lock"):  # replicas may start at the same moment
+            file.touch(0o600)
+            if not file.read_text().strip():
+                file.write_text(secrets.token_urlsafe(32) + "\n")
+            return SecretStr(file.read_text().strip())

@@ -15,18 +15,25 @@ PUBLIC_PATHS = frozenset({"/", "/health", "/docs", "/openapi.json"})
 PUBLIC_FOLDER = "/static/"
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.]+))(?::[0-9]+)?")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend)")
+
+
+class ReadOnly(Refusal):
+    status, slug, title = 403, "read-only", "The key may only read"
 
 
 class Access:
     """Middleware, so that it holds for every route and however the service was started."""
 
-    def __init__(self, app: ASGIApp, key: SecretStr | None) -> None:
-        self.app, self.key = app, key
+    def __init__(
+        self, app: ASGIApp, key: SecretStr | None, read_only_key: SecretStr | None
+    ) -> None:
+        self.app, self.key, self.read_only_key = app, key, read_only_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             if scope["type"] == "http" and self.key:
-                _check_key(scope, self.key)
+                _check_key(scope, self.key, self.read_only_key)
             elif scope["type"] == "http":
                 _check_local(scope)
         except Refusal as refusal:
@@ -35,16 +42,28 @@ class Access:
             await self.app(scope, receive, send)
 
 
-def _check_key(scope: Scope, key: SecretStr) -> None:
-    path = scope["path"].removeprefix(scope.get("root_path", ""))
+def route_path(scope: Scope) -> str:
+    return scope["path"].removeprefix(scope.get("root_path", ""))
+
+
+def _check_key(scope: Scope, key: SecretStr, read_only_key: SecretStr | None) -> None:
+    path, method = route_path(scope), scope["method"]
     if path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDER):
         return
     scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-    matches = secrets.compare_digest(
-        token.strip().encode("latin-1"), key.get_secret_value().encode()
-    )
-    if scheme.lower() != "bearer" or not matches:
+    writes, reads = _matches(token, key), _matches(token, read_only_key)
+    if scheme.lower() != "bearer" or not (writes or reads):
         raise Unauthorised("send the header Authorization: Bearer <the service's ASKTELL_API_KEY>")
+    harmless = method in ("GET", "HEAD") or (method == "POST" and _QUESTIONS.fullmatch(path))
+    if reads and not harmless:
+        raise ReadOnly("this key can read, predict and recommend; a change needs ASKTELL_API_KEY")
+
+
+def _matches(token: str, key: SecretStr | None) -> bool:
+    """In constant time."""
+    return key is not None and secrets.compare_digest(
+        token.strip().encode("latin-1"), key.get_secret_value().strip().encode()
+    )
 
 
 def _check_local(scope: Scope) -> None:

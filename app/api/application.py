@@ -4,21 +4,20 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Literal
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from app import dashboard
+from app import dashboard, logs
 from app.api import openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
-from app.api.routes import ROUTERS
-from app.api.routes.common import Running
-from app.domain.errors import Unavailable
-from app.domain.values import Value
+from app.api.admission import Admission
+from app.api.metrics import Measured, Metrics
+from app.api.routes import ROUTERS, monitoring
+from app.api.tracing import Tracing
 from app.settings import Settings
 from app.storage.database import Database
-from app.studies.service import Service, running
+from app.studies.service import running
 from app.studies.workers import Compute, LocalWorkers
 
 log = logging.getLogger(__name__)
@@ -27,24 +26,22 @@ DESCRIPTION = """Create a study, ask `/suggest` for the next experiment under to
 run it, and post the result to `/observe`. Errors are `application/problem+json`."""
 
 
-class Health(Value):
-    status: Literal["ok"]
-
-
 def create_app(
     settings: Settings, database: Database | None = None, compute: Compute | None = None
 ) -> FastAPI:
+    logs.configure(settings)
+    key, metrics = settings.full_key(), Metrics()
+
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Service]]:
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-        logging.getLogger("app").setLevel(logging.INFO)
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         opened = database or Database(settings.database)
         log.info("studies are stored in %s", opened.location)
-        if not settings.api_key and not is_loopback(settings.host):
+        if key and not settings.api_key:
+            log.info("the API key is kept in %s; `asktell key` shows it", settings.api_key_file)
+        if not key and not is_loopback(settings.host):
             log.warning("ASKTELL_API_KEY is not set, so only callers on this machine are answered")
-        workers = compute or LocalWorkers(settings.workers, settings.compute_seconds)
-        async with running(opened, workers) as service:
-            yield {"service": service}
+        async with running(opened, Measured(compute or _workers(settings), metrics)) as service:
+            yield {"service": service, "metrics": metrics}
 
     app = FastAPIOffline(
         title="asktell",
@@ -56,18 +53,21 @@ def create_app(
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in ROUTERS:
+    for router in (*ROUTERS, monitoring.routes):
         app.include_router(router)
-
-    @app.get("/health", tags=["Service"])
-    async def health(service: Running) -> Health:
-        """200 while the service can suggest, and 503 otherwise."""
-        if not await service.database.answers():
-            raise Unavailable("the database does not answer")
-        return Health(status="ok")
-
     dashboard.install(app)
-    app.add_middleware(Access, key=settings.api_key)
+    # A request meets these last to first.
+    app.add_middleware(Admission, max_waiting=settings.max_waiting, metrics=metrics)
+    app.add_middleware(Access, key=key, read_only_key=settings.read_only_key)
+    app.add_middleware(Tracing, metrics=metrics)
     problems.install(app)
     openapi.install(app)
     return app
+
+
+def _workers(settings: Settings) -> Compute:
+    if not settings.dask_scheduler:
+        return LocalWorkers(settings.workers, settings.compute_seconds)
+    from app.studies.cluster import DaskWorkers  # Dask is slow to import
+
+    return DaskWorkers(settings.dask_scheduler, settings.compute_seconds)

@@ -1,5 +1,6 @@
 """Read request bodies: within a size limit, and as JSON whatever the Content-Type says."""
 
+import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -8,9 +9,10 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
-from app.domain.errors import TooLarge, invalid, not_among
+from app.domain.errors import TooLarge, Unavailable, invalid, not_among
 
 MAX_BODY_BYTES = 64 * 2**20
+SILENCE_SECONDS = 60
 
 
 async def read_body(request: Request) -> bytes:
@@ -19,10 +21,14 @@ async def read_body(request: Request) -> bytes:
         raise refusal
     body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise refusal
+        async with asyncio.timeout(SILENCE_SECONDS) as silence:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise refusal
+                silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+    except TimeoutError:  # or a sender that vanished would keep its share of the memory
+        raise Unavailable(f"no more of the body arrived for {SILENCE_SECONDS} s") from None
     except ClientDisconnect:
         raise invalid("the body was cut off") from None
     return bytes(body)

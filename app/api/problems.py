@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from app.domain.errors import Fault, Invalid, Refusal, Unauthorised, Unavailable, pointer, shown
+from app.studies.workers import ComputeFailed
 
 log = logging.getLogger(__name__)
 
@@ -82,9 +83,9 @@ def install(app: FastAPI) -> None:
         slug = title.lower().replace(" ", "-")
         return problem(error.status_code, slug, title, detail, headers=error.headers)
 
-    @app.exception_handler(Exception)
-    async def crashed(_: Request, __: Exception) -> Response:
-        return problem(500, "internal-error", "The service failed", "the cause is in its log")
+    @app.exception_handler(ComputeFailed)
+    async def not_computed(_: Request, error: ComputeFailed) -> Response:
+        return refusal_response(Unavailable(str(error)))
 
 
 def _fault(error: Mapping[str, Any], body: object) -> Fault:

@@ -6,7 +6,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine, inspect
+from sqlalchemy import Connection, Engine, inspect
 
 from app.storage.engines import UnusableDatabase
 from app.storage.tables import metadata
@@ -18,6 +18,11 @@ def configuration() -> Config:
     location = str(files("app")) + "/../migrations"
     config.set_main_option("script_location", location.replace("%", "%%"))
     return config
+
+
+def is_current(connection: Connection) -> bool:
+    latest = ScriptDirectory.from_config(configuration()).get_current_head()
+    return MigrationContext.configure(connection).get_current_heads() == (latest,)
 
 
 def upgrade(engine: Engine) -> None:

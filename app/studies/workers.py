@@ -7,11 +7,13 @@ import os
 import pkgutil
 import signal
 import threading
+from collections.abc import Container
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+from app.domain.errors import Unavailable
 from app.engine.jobs import Answer, Job
 
 log = logging.getLogger(__name__)
@@ -22,10 +24,27 @@ ONE_THREAD = dict.fromkeys(
 )
 
 
+class ComputeFailed(Exception):
+    """Not a refusal, because a suggest can still fall back. Anything else answers 503."""
+
+
+class WorkerLost(ComputeFailed):
+    pass
+
+
+class TookTooLong(ComputeFailed):
+    pass
+
+
 class Compute(Protocol):
     async def start(self) -> None: ...
-    async def run(self, job: Job[Answer]) -> Answer: ...
     async def stop(self) -> None: ...
+
+    async def run(self, job: Job[Answer]) -> Answer:
+        """Raises the job's own error, `ComputeFailed` or `Unavailable`."""
+
+    def check(self) -> None:
+        """Raises `Unavailable` while no job can be run."""
 
 
 def run_job(job: Job[Any]) -> Any:
@@ -33,10 +52,14 @@ def run_job(job: Job[Any]) -> Any:
     return pkgutil.resolve_name("app.engine.run:run")(job)
 
 
-def _warm_up() -> int:
+def warm_up() -> None:
+    pkgutil.resolve_name("app.engine.run:warm_up")()
+
+
+def _begin() -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the service, which stops us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    pkgutil.resolve_name("app.engine.run:warm_up")()
+    warm_up()
     return os.getpid()
 
 
@@ -44,6 +67,13 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
+
+
+def _kill(pids: Container[int]) -> None:
+    # Among our living children only: the id of one that died may be a stranger's by now.
+    for child in multiprocessing.active_children():
+        if child.pid in pids:
+            child.kill()
 
 
 @dataclass(frozen=True)
@@ -60,6 +90,8 @@ class LocalWorkers:
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
         self._starting: set[asyncio.Task[None]] = set()
         self._pools: set[ProcessPoolExecutor] = set()
+        self._pids: set[int] = set()
+        self._failing = False
 
     async def start(self) -> None:
         os.environ.update(ONE_THREAD)
@@ -68,17 +100,22 @@ class LocalWorkers:
     async def stop(self) -> None:
         for task in self._starting:
             task.cancel()
+        _kill(self._pids)  # nobody waits for their answers any more
         await asyncio.gather(*(asyncio.to_thread(pool.shutdown) for pool in self._pools))
 
+    def check(self) -> None:
+        if self._failing and not self._pids:
+            raise Unavailable("no compute worker can be started; see the log")
+
     async def run(self, job: Job[Answer]) -> Answer:
-        """Raises the job's error, `TimeoutError`, or `BrokenExecutor` if it kills every worker."""
         # Every worker may have died while idle, which is no fault of this job.
         for _ in range(self._count):
-            with suppress(BrokenExecutor):
+            with suppress(WorkerLost):
                 return await self._run_once(job)
         return await self._run_once(job)
 
     async def _run_once(self, job: Job[Answer]) -> Answer:
+        self.check()
         worker, healthy = await self._idle.get(), True
         try:
             async with asyncio.timeout(self._seconds):
@@ -86,16 +123,16 @@ class LocalWorkers:
         except BrokenExecutor:
             healthy = False
             log.error("compute worker %d died; starting another", worker.pid)
-            raise
+            raise WorkerLost("the computation killed every worker that tried it") from None
         except TimeoutError:
             healthy = False
-            with suppress(OSError):
-                os.kill(worker.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-            raise TimeoutError(f"the computation took over {self._seconds:g} s") from None
+            _kill([worker.pid])
+            raise TookTooLong(f"the computation took over {self._seconds:g} s") from None
         finally:
             if healthy:
                 self._idle.put_nowait(worker)
             else:
+                self._pids.discard(worker.pid)
                 self._discard(worker.pool)
                 self._starting.add(task := asyncio.create_task(self._replace()))
                 task.add_done_callback(self._starting.discard)
@@ -104,10 +141,14 @@ class LocalWorkers:
         pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         self._pools.add(pool)
         try:
-            self._idle.put_nowait(_Worker(pool, await asyncio.wrap_future(pool.submit(_warm_up))))
+            pid = await asyncio.wrap_future(pool.submit(_begin))
         except Exception:
+            self._failing = True
             self._discard(pool)
             raise
+        self._failing = False
+        self._pids.add(pid)
+        self._idle.put_nowait(_Worker(pool, pid))
 
     async def _replace(self) -> None:
         while True:

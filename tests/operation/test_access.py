@@ -1,7 +1,10 @@
+import logging
+
 import pytest
 
 from tests.support.inline import inline_service
-from tests.support.lab import definition, ok, real, refused
+from tests.support.lab import Campaign, definition, ok, real, refused
+from tests.support.server import asktell
 
 
 @pytest.mark.parametrize(
@@ -72,3 +75,52 @@ def test_with_a_key_whoever_presents_it_is_answered(tmp_path, caller):
         assert {
             http.get(path).status_code for path in ("/health", "/docs", "/openapi.json", "/")
         } == {200}
+
+
+def test_the_read_only_key_asks_anything_and_changes_nothing(tmp_path, caplog):
+    with inline_service(tmp_path, api_key="sesame", read_only_key="barley") as http:
+        caplog.set_level(logging.DEBUG, "app")
+        refused(http.get("/metrics"), 401)
+        http.headers["Authorization"] = "Bearer sesame"
+        study = Campaign(http, [real("x")], name="predict")
+        study.run(lambda p: p["x"], 4)
+        before = study.trials()
+
+        http.headers["Authorization"] = "Bearer barley"
+        assert len(study.predict({"x": 0.5})) == len(study.recommend()) == len(study.best()) == 1
+        assert http.get("/metrics").status_code == 200
+        changes = [
+            (method, path.format(name=study.name, id=1))
+            for path, methods in ok(http.get("/openapi.json"))["paths"].items()
+            for method in methods
+            if method != "get" and not path.endswith(("/predict", "/recommend"))
+        ]
+        assert len(changes) >= 7
+        for change in changes:
+            refused(http.request(*change), 403, "read-only")
+        assert study.trials() == before
+    assert "request" in caplog.text
+    logged = str([vars(record) for record in caplog.records])
+    assert "sesame" not in logged
+    assert "barley" not in logged
+
+
+@pytest.mark.parametrize("settings", [{}, {"api_key": "barley"}, {"api_key": " "}])
+def test_keys_that_would_mislead_stop_the_start(tmp_path, settings):
+    database = f"sqlite:///{tmp_path}/studies.db"
+    said = asktell(
+        "serve", "--port", "0", status=1, database=database, read_only_key="barley", **settings
+    )
+    assert "bad setting" in said
+    assert "barley" not in said
+
+
+def test_a_key_file_is_generated_once_and_kept_private(tmp_path):
+    file = tmp_path / "key"
+    key = asktell("key", api_key_file=file).strip()
+    assert len(key) >= 32
+    assert file.stat().st_mode & 0o077 == 0
+    with inline_service(tmp_path, api_key_file=file) as http:
+        refused(http.get("/studies"), 401)
+        ok(http.get("/studies", headers={"Authorization": f"Bearer {key}"}))
+    assert "no key is set" in asktell("key", status=1)

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from app.storage import migrate
 from app.storage.database import Database
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, real
-from tests.support.server import PROGRAMS, clean_environment
+from tests.support.server import asktell
 
 # A later release that rebuilds the table on which all others hang.
 LATER_MIGRATION = """
@@ -55,13 +54,7 @@ def dump(folder):
 
 
 def refusal_to_start(database):
-    command = [PROGRAMS / "asktell", "serve", "--port", "0", "--database", database]
-    result = subprocess.run(
-        command, capture_output=True, text=True, env=clean_environment(), timeout=120
-    )
-    assert result.returncode == 1
-    assert "Traceback" not in result.stderr
-    return result.stderr
+    return asktell("serve", "--port", "0", "--database", database, status=1)
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(database, monkeypatch):

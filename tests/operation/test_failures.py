@@ -1,10 +1,12 @@
 """What callers get when the model, or the service itself, goes wrong."""
 
 import numpy as np
+import pytest
 
 from app.engine.jobs import Suggest
 from app.engine.surrogates import training
 from app.storage.store import Store
+from app.studies.workers import TookTooLong, WorkerLost
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, distinct, ok, real, reals, refused
 from tests.support.server import Server
@@ -41,6 +43,20 @@ def test_a_computation_that_takes_too_long_gives_way_to_the_fallback(tmp_path):
         assert stuck not in server.workers()
 
 
+@pytest.mark.parametrize("failure", [WorkerLost, TookTooLong])
+def test_when_no_computation_ends_the_caller_is_told_to_try_again(tmp_path, failure):
+    def fail(job):
+        raise failure("staged")
+
+    with inline_service(tmp_path, compute=Inline(fail)) as http:
+        study = Campaign(http, [real("x")])
+        constrained = study.definition | {"name": "other", "constraints": ["x < 0.5"]}
+        for answer in (http.post("/studies", json=constrained), study.post("suggest")):
+            refused(answer, 503, "unavailable", saying="staged")
+            assert answer.headers["Retry-After"] == "1"
+        assert (len(ok(http.get("/studies"))["studies"]), study.trials()) == (1, [])
+
+
 def test_a_suggest_does_not_land_on_a_study_that_replaced_its_own(tmp_path):
     def replace_study(job):
         if isinstance(job, Suggest) and "old" in job.snapshot.study.parameters:
@@ -57,5 +73,6 @@ def test_a_crash_halfway_is_a_problem_and_changes_nothing(tmp_path, monkeypatch)
         study = Campaign(http, [real("x")])
         monkeypatch.setattr(Store, "add_reply", broken)
         answer = study.post("observe", {"parameters": {"x": 0}, "outcomes": {"y": 1}}, key="k")
-        assert "deliberately" not in str(refused(answer, 500, "internal-error"))
+        problem = refused(answer, 500, "internal-error", saying=answer.headers["X-Request-ID"])
+        assert "deliberately" not in str(problem)
         assert (study.trials(), study.best()) == ([], [])

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import multiprocessing
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -37,6 +38,20 @@ class RoundRobin:
 def together(work, items):
     with ThreadPoolExecutor(len(items)) as pool:
         return list(pool.map(work, items))
+
+
+def open_with_the_others(url, barrier):
+    barrier.wait(120)
+    Database(url).close()
+
+
+def test_replicas_may_migrate_at_the_same_moment(postgres):
+    context = multiprocessing.get_context("spawn")
+    given = postgres.create_database(), context.Barrier(2)
+    starting = [context.Process(target=open_with_the_others, args=given) for _ in range(2)]
+    for process in starting:
+        process.start()
+    assert [process.join(120) or process.exitcode for process in starting] == [0, 0]
 
 
 def test_replicas_in_turn_suggest_what_one_service_would(replicas):

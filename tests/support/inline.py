@@ -25,6 +25,9 @@ class Inline:
     async def stop(self):
         pass
 
+    def check(self):
+        pass
+
     async def run(self, job):
         await asyncio.to_thread(self.before, job)
         return await asyncio.to_thread(_run_alone, job)

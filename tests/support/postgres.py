@@ -54,7 +54,7 @@ class Postgres:
             return self.execute("SELECT 1")
 
     def stop(self):
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(signal.SIGQUIT)  # without writing out what is about to be deleted
         self.process.wait(60)
 
     def kill(self):

@@ -26,6 +26,20 @@ def clean_environment(**settings):
     return inherited | {f"ASKTELL_{name.upper()}": str(value) for name, value in settings.items()}
 
 
+def asktell(*arguments, status=0, **settings):
+    """Run a command to its end, and return all that it printed."""
+    result = subprocess.run(
+        [PROGRAMS / "asktell", *arguments],
+        env=clean_environment(**settings),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result.stdout + result.stderr
+
+
 class Server:
     """Settings are given as keywords: `Server(folder, api_key="k")`."""
 

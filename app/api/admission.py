@@ -1,0 +1,57 @@
+"""Refuse at once the work that would only wait, or fill the memory."""
+
+import re
+from functools import partial
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.api.access import route_path
+from app.api.body import MAX_BODY_BYTES
+from app.api.metrics import Metrics
+from app.api.problems import refusal_response
+from app.domain.errors import Unavailable
+
+SMALL_BODY_BYTES = 64 * 2**10
+"""This much of every body is always taken, so that uploads never keep a result out."""
+
+_COMPUTING = re.compile(r"/studies/[^/]+/(suggest|recommend|predict|insights)")
+_MONITORING = ("/health", "/metrics")
+
+
+class Admission:
+    def __init__(self, app: ASGIApp, max_waiting: int, metrics: Metrics) -> None:
+        self.app, self.max_waiting = app, max_waiting
+        # Two lines, so that results still land when the workers are swamped.
+        self.waiting = {"compute": 0, "storage": 0}
+        self.held_bytes = 0
+        metrics.body_bytes.set_function(lambda: self.held_bytes)
+        for line in self.waiting:
+            metrics.waiting.labels(line).set_function(partial(self.waiting.__getitem__, line))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or (path := route_path(scope)) in _MONITORING:
+            return await self.app(scope, receive, send)
+        line = "compute" if _COMPUTING.fullmatch(path) else "storage"
+        if self.waiting[line] >= self.max_waiting:
+            full = Unavailable(f"{self.max_waiting} requests are waiting for {line} already")
+            return await refusal_response(full)(scope, receive, send)
+        received = held = 0
+
+        # Counted as it arrives, so that a slow sender holds only what it has sent.
+        async def counted() -> Message:
+            nonlocal received, held
+            message = await receive()
+            received += len(message.get("body", b""))
+            if (more := received - SMALL_BODY_BYTES - held) > 0:
+                if self.held_bytes + more > MAX_BODY_BYTES and self.held_bytes > held:
+                    raise Unavailable("other large requests are using the memory for bodies")
+                held += more
+                self.held_bytes += more
+            return message
+
+        self.waiting[line] += 1
+        try:
+            await self.app(scope, counted, send)
+        finally:
+            self.waiting[line] -= 1
+            self.held_bytes -= held

@@ -1,0 +1,54 @@
+"""More work than the service can hold."""
+
+import json
+import re
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from app.api.body import MAX_BODY_BYTES
+from tests.support.inline import Inline, inline_service
+from tests.support.lab import Campaign, ok, real, refused
+from tests.support.programs import eventually
+
+RESULT = {"parameters": {"x": 0}, "outcomes": {"y": 1}}
+
+
+def test_past_the_waiting_limit_suggests_are_refused_and_results_still_land(tmp_path):
+    proceed = threading.Event()
+    with (
+        inline_service(tmp_path, compute=Inline(lambda _: proceed.wait(60)), max_waiting=3) as http,
+        ThreadPoolExecutor(3) as pool,
+    ):
+        study = Campaign(http, [real("x")])
+        waiting = [pool.submit(study.suggest) for _ in range(3)]
+        eventually(lambda: 'waiting{line="compute"} 3.0' in http.get("/metrics").text)
+        answer = study.post("suggest", key="k")
+        refused(answer, 503, "unavailable", saying="3 requests are waiting")
+        assert answer.headers["Retry-After"] == "1"
+        study.observe(RESULT)
+        ok(http.get("/health"))
+        proceed.set()
+        assert sorted(call.result()[0]["id"] for call in waiting) == [2, 3, 4]
+        assert ok(study.post("suggest", key="k"))["trials"][0]["id"] == 5
+
+
+def test_large_bodies_share_one_budget_which_small_ones_never_need(server, new):
+    study, large = new([real("x")]), json.dumps(RESULT).ljust(2**21)
+
+    def send_large():
+        return server.http.post(f"{study.path}/observe", content=large)
+
+    def held_bytes():
+        return float(
+            re.search(r"^asktell_body_bytes (.+)", server.http.get("/metrics").text, re.M)[1]
+        )
+
+    head = f"POST /studies HTTP/1.1\r\nHost: localhost\r\nContent-Length: {MAX_BODY_BYTES}\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as unfinished:
+        unfinished.sendall(head.encode() + b" " * (MAX_BODY_BYTES - 1))
+        eventually(lambda: held_bytes() > MAX_BODY_BYTES - 2**20)
+        refused(send_large(), 503, "unavailable", saying="other large requests")
+        study.observe(RESULT)
+    eventually(lambda: send_large().status_code == 200)
+    assert len(study.trials()) == 2
