@@ -50,12 +50,32 @@ def import_file(
             help="Read a column as this parameter or outcome. HEADER= leaves it out. Repeatable.",
         ),
     ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(help="point or comma: settles 1,234 and 1.234.")
+    ] = None,
+    percent: Annotated[
+        str | None, typer.Option(help="number or fraction: read 45% as 45, or as 0.45.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of a text file that is not UTF-8.")] = None,
+    trust_ids: Annotated[
+        bool,
+        typer.Option("--trust-ids", help="The ids are this study's, even where settings differ."),
+    ] = False,
     url: Url = None,
 ) -> None:
     """Add the results in a file to a study, all or nothing. Rows that it has are skipped."""
     columns = dict(map(_column, column or ()))
     with one_line_errors(), connect(url) as client:
-        report = client.study(name).import_file(file, dry_run=dry_run, sheet=sheet, columns=columns)
+        report = client.study(name).import_file(
+            file,
+            dry_run=dry_run,
+            sheet=sheet,
+            columns=columns,
+            decimal=decimal,
+            percent=percent,
+            encoding=encoding,
+            trust_ids=trust_ids,
+        )
     _describe(report)
 
 
@@ -73,6 +93,8 @@ def _describe(report: "asktell.ImportReport") -> None:
         f"{lead}: {report.imported} new, {report.completed} completing a trial, "
         f"{report.skipped} skipped as already there."
     )
+    if report.sheet:
+        say(f'The sheet is "{report.sheet}".')
     for header, name in report.columns.items():
         if header != name:
             say(f'Column "{header}" is read as "{name}".')
@@ -80,7 +102,7 @@ def _describe(report: "asktell.ImportReport") -> None:
         say(f'Column "{header}" is ignored.')
     for missing in report.missing_values[:MOST_CELLS_SHOWN]:
         say(f'Row {missing.row}, column "{missing.column}" has no value: {missing.cell or "blank"}')
-    if (more := len(report.missing_values) - MOST_CELLS_SHOWN) > 0:
+    if (more := report.missing_count - MOST_CELLS_SHOWN) > 0:
         say(f"And {more} more missing values.")
     for warning in report.warnings:
         say(f"Warning: {warning}")

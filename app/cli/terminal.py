@@ -1,4 +1,4 @@
-"""Print other people's text, and fail in one line."""
+"""Print other people's text, and fail in one line for each cause."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +15,8 @@ def say(text: object = "") -> None:
     typer.echo(printable(text))
 
 
-def failure(text: object) -> SystemExit:
-    return SystemExit(f"asktell: {printable(text)}")
+def failure(*causes: object) -> SystemExit:
+    return SystemExit("\n".join(f"asktell: {printable(cause)}" for cause in causes))
 
 
 @contextmanager
@@ -34,8 +34,9 @@ def one_line_errors() -> Iterator[None]:
             "urn:asktell:no-answer": ". Run `asktell serve`, or give --url",
             "urn:asktell:unauthorised": ". Set ASKTELL_API_KEY to the service's key",
         }
-        cause = "the API key is missing or wrong" if error.status == 401 else error
-        raise failure(f"{cause}{advice.get(error.type, '')}") from None
+        cause = "the API key is missing or wrong" if error.status == 401 else error.detail
+        others = [fault.detail for fault in error.errors if fault.detail not in error.detail]
+        raise failure(cause + advice.get(error.type, ""), *others) from None
     except BrokenPipeError:
         raise  # as in `asktell export | head`; Typer ends quietly
     except OSError as error:

@@ -152,7 +152,7 @@ class StudyInfo(Answer):
 class MissingValue(Answer):
     row: int
     column: str
-    cell: str | None
+    cell: str
 
 
 @dataclass(frozen=True)
@@ -161,9 +161,12 @@ class ImportReport(Answer):
     completed: int
     skipped: int
     dry_run: bool
+    sheet: str | None
     columns: dict[str, str]
     ignored_columns: list[str]
     missing_values: list[MissingValue]
+    """The first hundred of `missing_count`."""
+    missing_count: int
     warnings: list[str]
 
 

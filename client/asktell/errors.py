@@ -33,9 +33,13 @@ class Error(Exception):
         self.detail, self.type, self.status, self.errors = detail, type, status, list(errors)
 
     def __str__(self) -> str:
-        faults = [": ".join(filter(None, fault)) for fault in self.errors]
-        repeated = any(fault.detail in self.detail for fault in self.errors)
-        return "; ".join(faults if repeated else [self.detail, *faults])
+        lines = [self.detail]
+        for pointer, detail in self.errors:
+            if detail not in self.detail:
+                lines.append(f"{pointer}: {detail}")
+            elif pointer not in lines[0]:
+                lines[0] += f" (at {pointer})"
+        return "\n".join(lines)
 
 
 class Refused(Error):

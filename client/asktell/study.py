@@ -34,6 +34,17 @@ class Report(TypedDict, total=False):
     metadata: Mapping[str, Any]
 
 
+class Reading(TypedDict, total=False):
+    """For a file that could be read in two ways. The refusal says which to give."""
+
+    decimal: str | None
+    """`point` or `comma`."""
+    percent: str | None
+    """`number` or `fraction`."""
+    encoding: str | None
+    trust_ids: bool
+
+
 class Study:
     """Get one from `Client.create_study` or `Client.study`. It holds no state but its name."""
 
@@ -206,17 +217,14 @@ class Study:
         dry_run: bool = False,
         sheet: str | None = None,
         columns: Mapping[str, str | None] | None = None,
+        **reading: Unpack[Reading],
     ) -> ImportReport:
         """Add the results in a CSV, TSV or xlsx file, given by its path or content.
 
         `columns` maps a header to a name in the study, or to None to leave the column out.
         """
         content = file if isinstance(file, bytes) else Path(file).read_bytes()
-        query = {
-            "dry_run": dry_run,
-            "sheet": sheet,
-            "columns": encode(columns) if columns else None,
-        }
+        query = {"dry_run": dry_run, "sheet": sheet, "columns": encode(columns or {}), **reading}
         path = f"{self._path}/import"
         return self._call(ImportReport, "POST", path, content, query=query, key=new_key())
 

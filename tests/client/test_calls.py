@@ -46,6 +46,8 @@ def test_a_campaign_uses_every_route(create, relay, http):
     insight = study.insights()["y"]
     assert (insight.importance, len(insight.fit.points)) == ({"x": 1}, 7)
     assert study.change(stop={"max_trials": 50}).stop["max_trials"] == 50
+    assert study.import_file(b"x,y\n0.75,1.75\n").imported == 1
+    assert study.import_file(study.export_csv()).skipped == 8
     study.delete(force=True)
 
     used = {f"{seen.method} {seen.path.partition('?')[0]}" for seen in relay.seen}

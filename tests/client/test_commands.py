@@ -1,5 +1,6 @@
 """The commands that speak to a service."""
 
+import pty
 import re
 import signal
 import socket
@@ -11,8 +12,9 @@ import pytest
 
 import asktell
 from tests.client.relay import problem
-from tests.support.lab import reals
+from tests.support.lab import choice, reals
 from tests.support.server import PROGRAMS, clean_environment
+from tests.support.sheets import workbook
 
 COMMAND = PROGRAMS / "asktell"
 
@@ -78,6 +80,77 @@ def test_failures_take_one_line(command, relay, silent_port):
     relay.plan(problem(401, "unauthorised"), problem(409, "two\nlines\x1b[2J"))
     assert "ASKTELL_API_KEY" in complaint(command("demo", port=relay.server_port))
     assert complaint(command("list", url=relay.url)) == r"asktell: two\nlines\x1b[2J"
+
+
+def test_a_workbook_goes_in_and_comes_out(command, create, tmp_path):
+    study = create(reals("x"), [{"name": "y", "goal": "minimize"}, {"name": "z °C"}])
+    rows = [["a=b", "y", "z °C", "x", "note\u202e"], [0.5, 2, "#DIV/0!", 9, "ok"], [0.25, 3, 4, 9]]
+    (tmp_path / "old.xlsx").write_bytes(workbook(rows, Other=[rows[0], [0.75, 8, 8, 9]]))
+    arguments = [
+        study.name,
+        "old.xlsx",
+        "--sheet",
+        "Results",
+        "--column",
+        "a=b=x",
+        "--column",
+        "x=",
+    ]
+
+    report = output(command("import", *arguments, "--dry-run"))
+    assert study.trials() == []
+    for words in ("Would import: 2 new", '"a=b" is read as "x"', r'"note\u202e" is', "#DIV/0!"):
+        assert words in report
+    assert "Imported: 2 new" in output(command("import", *arguments))
+    assert [(t.parameters["x"], t.outcomes["y"]) for t in study.trials()] == [(0.5, 2), (0.25, 3)]
+
+    kept = (tmp_path / "old.xlsx").read_bytes()
+    assert "--force" in complaint(command("export", study.name, "old.xlsx"))
+    assert (tmp_path / "old.xlsx").read_bytes() == kept
+    output(command("export", study.name, "old.xlsx", "--force"))
+    assert (tmp_path / "old.xlsx").read_bytes() == study.export_csv()
+    assert (
+        output(command("export", study.name)).splitlines()
+        == study.export_csv().decode().splitlines()
+    )
+
+
+def test_a_file_that_cannot_be_read_or_written_is_named(command, create, tmp_path):
+    study = create(reals("x", 0, 2000))
+    assert "gone.csv: No such file" in complaint(command("import", study.name, "gone.csv"))
+    assert "no/t.csv: No such file" in complaint(command("export", study.name, "no/t.csv"))
+    assert "header=name" in complaint(command("import", study.name, "gone.csv", "--column", "x"))
+
+    (tmp_path / "bad.csv").write_text("x,y\n1,wet\n2,3\n3,dry\n")
+    done = command("import", study.name, "bad.csv")
+    first, second = done.stderr.splitlines()
+    assert (done.returncode, "wet" in first, "dry" in second, study.trials()) == (1, True, True, [])
+
+
+def test_an_export_to_a_terminal_stays_text(create, server):
+    study = create([choice("x", ["a\x9b2J", "b"])])
+    study.record({"x": "a\x9b2J"}, {"y": 1})
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stdout:
+        environment = clean_environment(url=server.url)
+        subprocess.run([COMMAND, "export", study.name], stdout=stdout, env=environment, check=True)
+        assert any(rb"a\x9b2J" in shown.readline() for _ in range(2))
+
+
+def test_options_settle_how_a_file_is_read(command, create, tmp_path):
+    study = create(reals("x", 0, 2000))
+    (tmp_path / "old.csv").write_bytes("x;y;é\n1,234;45%;\n".encode("cp1252"))
+    options = [
+        "--encoding",
+        "windows-1252",
+        "--decimal",
+        "comma",
+        "--percent",
+        "fraction",
+        "--trust-ids",
+    ]
+    assert '"é" is ignored' in output(command("import", study.name, "old.csv", *options))
+    assert [(t.parameters, t.outcomes) for t in study.trials()] == [({"x": 1.234}, {"y": 0.45})]
 
 
 def test_the_demo_gets_near_the_optimum_and_can_be_run_again(command, client, server):

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.operation.test_installation import ROOT
-from tests.support.server import PROGRAMS, clean_environment
+from tests.support.server import PROGRAMS, Server, clean_environment
 
 
 def blocks(page, language):
@@ -62,6 +62,14 @@ def test_the_python_page(execute, client):
     execute(sys.executable, "-c", "\n".join(blocks("docs/client.md", "python")))
     counts = client.study("amidation").info().counts
     assert (counts["completed"] + counts["failed"], counts["pending"]) == (17, 0)
+
+
+def test_the_command_line_page(execute, tmp_path):
+    with Server(tmp_path) as fresh:  # the page speaks of the first demo
+        script = "\n".join(blocks("docs/command-line.md", "sh"))
+        output = execute("env", f"ASKTELL_URL={fresh.url}", "sh", "-ec", script)
+    assert all(line in output for line in re.findall(r"^# (.*)", script, flags=re.MULTILINE))
+    assert len((tmp_path / "trials.csv").read_text().splitlines()) == 1 + 8 + 1
 
 
 def test_the_page_for_other_languages(execute, server):

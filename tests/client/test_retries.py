@@ -23,7 +23,7 @@ def test_writes_take_effect_once_through_any_faults(create, relay, monkeypatch):
     client = relay.client()
 
     @settings(max_examples=15)
-    @given(st.lists(st.lists(faults, max_size=3), min_size=5, max_size=5))
+    @given(st.lists(st.lists(faults, max_size=3), min_size=6, max_size=6))
     def check(troubles):
         relay.plan(*(fault for trouble in troubles for fault in [*trouble, PASS]))
         study = create(reals("x"), through=client)
@@ -31,9 +31,10 @@ def test_writes_take_effect_once_through_any_faults(create, relay, monkeypatch):
         first, _ = study.suggest(2)
         study.observe(first, {"y": 1})
         study.record({"x": 0.1}, {"y": 2})
-        assert len(relay.seen) == 5 + sum(map(len, troubles))
-        assert len({seen.key for seen in relay.seen}) == 5
-        assert [t.status for t in study.trials()] == ["completed", "pending", "completed"]
+        assert study.import_file(b"x,y\n0.2,3\n").imported == 1
+        assert len(relay.seen) == 6 + sum(map(len, troubles))
+        assert len({seen.key for seen in relay.seen}) == 6
+        assert [t.status for t in study.trials()] == ["completed", "pending", *["completed"] * 2]
 
     check()
 
