@@ -1,5 +1,6 @@
 """The commands that speak to a service."""
 
+import os
 import pty
 import re
 import signal
@@ -131,7 +132,7 @@ def test_an_export_to_a_terminal_stays_text(create, server):
     study = create([choice("x", ["a\x9b2J", "b"])])
     study.record({"x": "a\x9b2J"}, {"y": 1})
     screen, terminal = pty.openpty()
-    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stdout:
+    with os.fdopen(screen, "rb", buffering=0) as shown, os.fdopen(terminal, "wb") as stdout:
         environment = clean_environment(url=server.url)
         subprocess.run([COMMAND, "export", study.name], stdout=stdout, env=environment, check=True)
         assert any(rb"a\x9b2J" in shown.readline() for _ in range(2))

@@ -2,12 +2,13 @@
 
 import shutil
 import venv
+import zipfile
 from importlib.metadata import distribution
 
 from packaging.requirements import Requirement
 
 from tests.client.test_documents import blocks
-from tests.operation.test_installation import ROOT, run, wheel
+from tests.operation.test_installation import ROOT, copy_of_checkout, run, wheel
 
 
 def link_with_requirements(name, site):
@@ -42,3 +43,8 @@ def test_it_installs_alone_and_runs_its_readme(tmp_path, server, monkeypatch):
     output = run(python, "-c", campaign + alone, cwd=tmp_path)
     assert "status='completed'" in output
     assert output.endswith("None None\n")
+
+
+def test_the_services_wheel_carries_it_for_the_command_line(tmp_path):
+    with zipfile.ZipFile(wheel(copy_of_checkout(tmp_path))) as built:
+        assert {"asktell/client.py", "asktell/py.typed"} <= set(built.namelist())
