@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.terminal import failure
+from app.cli.local import _configured
 
 if TYPE_CHECKING:
     import asktell
@@ -23,18 +23,10 @@ RETRY_SECONDS = 2  # someone is waiting at the prompt
 def connect(url: str | None, retry_for: float = RETRY_SECONDS) -> "asktell.Client":
     import asktell
 
-    return asktell.Client(url or _local_url(), retry_for=retry_for)
-
-
-def _local_url() -> str:
-    from pydantic import ValidationError
-
-    from app.settings import Settings
-
-    try:
-        settings = Settings()
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise failure(f"ASKTELL_{str(first['loc'][0]).upper()}: {first['msg']}") from None
+    if url:
+        return asktell.Client(url, retry_for=retry_for)
+    with _configured() as settings:
+        key = settings.full_key()
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    return f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"
+    url = f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"
+    return asktell.Client(url, key.get_secret_value() if key else "", retry_for=retry_for)

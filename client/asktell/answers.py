@@ -145,7 +145,23 @@ class StudyInfo(Answer):
     candidate_count: int | None
     counts: dict[Status, int]
     convergence: Advice | None
+    trust_region: dict[str, Any] | None
     created_at: datetime
+
+
+@dataclass(frozen=True)
+class Progress(Answer):
+    """Columns for a plot. `ids`, `statuses`, `feasible` and each goal have one entry a trial."""
+
+    ids: list[int]
+    statuses: list[Status]
+    feasible: list[bool]
+    goals: dict[str, list[float | None]]
+    best: list[int]
+    improvements: list[int]
+    """With one goal, the ids of the feasible trials that beat all before them."""
+    spent: int
+    """How much of `stop.max_trials` is used."""
 
 
 @dataclass(frozen=True)

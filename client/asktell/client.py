@@ -64,6 +64,10 @@ class Client:
         """Return once the service can suggest, or raise `Unavailable` after `retry_for`."""
         self._connection.call(str, "GET", "/health", field="status")
 
+    def metrics(self) -> str:
+        """The service's counters and timings, in the text format of Prometheus."""
+        return self._connection.send("GET", "/metrics").text
+
     def close(self) -> None:
         self._connection.http.close()
 

@@ -13,6 +13,7 @@ from asktell.answers import (
     ImportReport,
     Insight,
     Point,
+    Progress,
     Recommendation,
     Status,
     StudyInfo,
@@ -193,6 +194,10 @@ class Study:
     def best(self) -> Best:
         """The best feasible measured trial or, with several goals, the Pareto set."""
         return self._call(Best, "GET", f"{self._path}/best")
+
+    def progress(self) -> Progress:
+        """Every trial's goals and standing, far more briefly than `trials` gives them."""
+        return self._call(Progress, "GET", f"{self._path}/progress")
 
     def recommend(
         self, *, context: Mapping[str, Any] | None = None, constraints: Sequence[str] = ()

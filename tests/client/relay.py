@@ -16,6 +16,7 @@ class Seen(NamedTuple):
     method: str
     path: str
     key: str | None
+    authorization: str | None
     time: float
 
 
@@ -54,7 +55,9 @@ class Handler(BaseHTTPRequestHandler):
     def relay(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         key, relay = self.headers.get("Idempotency-Key"), self.server
-        relay.seen.append(Seen(self.command, self.path, key, time.monotonic()))
+        relay.seen.append(
+            Seen(self.command, self.path, key, self.headers.get("Authorization"), time.monotonic())
+        )
         answer = fault = relay.faults.pop(0) if relay.faults else relay.then
         if fault == LOSE_REQUEST:
             return

@@ -45,6 +45,8 @@ def test_a_campaign_uses_every_route(create, relay, http):
     assert study.recommend(constraints=["x >= 0.3"])[0].parameters == {"x": 0.3}
     insight = study.insights()["y"]
     assert (insight.importance, len(insight.fit.points)) == ({"x": 1}, 7)
+    assert study.progress().goals["y"] == [trial.outcomes["y"] for trial in study.trials()]
+    assert "asktell_" in client.metrics()
     assert study.change(stop={"max_trials": 50}).stop["max_trials"] == 50
     assert study.import_file(b"x,y\n0.75,1.75\n").imported == 1
     assert study.import_file(study.export_csv()).skipped == 8
@@ -52,7 +54,7 @@ def test_a_campaign_uses_every_route(create, relay, http):
 
     used = {f"{seen.method} {seen.path.partition('?')[0]}" for seen in relay.seen}
     for path, methods in http.get("/openapi.json").json()["paths"].items():
-        for method in methods if path.startswith(("/studies", "/health")) else ():
+        for method in methods:
             route = f"{method.upper()} {re.sub('{.*?}', '[^/]+', path)}"
             assert any(re.fullmatch(route, request) for request in used), route
 

@@ -72,9 +72,17 @@ def test_list_finds_the_service_and_keeps_names_as_text(command, create, server,
         assert re.search(row, output(done))
 
 
+def test_the_key_of_this_machines_service_is_found(command, relay, tmp_path):
+    (tmp_path / "key").write_text("sesame\n")
+    output(command("list", port=relay.server_port, api_key_file="key"))
+    output(command("list", url=relay.url, api_key_file="key"))
+    output(command("list", url=relay.url, api_key="other"))
+    assert [seen.authorization for seen in relay.seen] == ["Bearer sesame", None, "Bearer other"]
+
+
 def test_failures_take_one_line(command, relay, silent_port):
     assert "asktell serve" in complaint(command("list", port=silent_port))
-    assert "ASKTELL_PORT" in complaint(command("list", port="eighty"))
+    assert "bad setting: port" in complaint(command("list", port="eighty"))
     assert "URL looks like" in complaint(command("list", "--url", "nowhere"))
     assert "no-such" in complaint(command("export", "no-such"))
     assert "no answer" in complaint(command("demo", url=f"http://127.0.0.1:{silent_port}"))
