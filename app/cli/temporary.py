@@ -22,8 +22,12 @@ def temporary_service() -> Iterator[str]:
         socket.create_server(("127.0.0.1", 0)) as listener,
     ):
         # Not validated, because that would read the settings of the real service from variables.
-        settings = Settings.model_construct(database=f"sqlite:///{folder}/demo.db", workers=1)
-        server = uvicorn.Server(uvicorn.Config(create_app(settings), log_level="warning"))
+        settings = Settings.model_construct(
+            database=f"sqlite:///{folder}/demo.db", workers=1, log_level="warning"
+        )
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(settings), log_config=None, log_level="warning")
+        )
         thread = threading.Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()

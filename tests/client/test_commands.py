@@ -180,6 +180,7 @@ def test_the_demo_brings_its_own_service_and_leaves_nothing(tmp_path, relay):
         [COMMAND, "demo", "--trials", "6", "--wait"],
         env=settings | {"TMPDIR": str(tmp_path)},
         stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as demo:
@@ -189,6 +190,6 @@ def test_the_demo_brings_its_own_service_and_leaves_nothing(tmp_path, relay):
             assert list(tmp_path.rglob("*.db"))
         finally:
             demo.send_signal(signal.SIGINT)
-        assert demo.wait(60) == 0
+        assert (demo.communicate(timeout=60)[1], demo.returncode) == ("", 0)
     assert study.counts["completed"] == 6
     assert not list(tmp_path.rglob("*.db"))
