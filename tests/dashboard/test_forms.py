@@ -133,3 +133,49 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     trial = study.get("trials/1")
     assert trial["parameters"] == {"x": 0.3125, "wet": 0.1, "base": "A"}
     assert trial["outcomes"] == {"y": 5}
+
+
+def test_a_file_is_stored_only_as_it_was_checked_and_confirmed(new, tab):
+    study = new([real("x", 0, 2)], OUTCOMES)
+
+    def choose(text):
+        file = {"name": "runs.csv", "mimeType": "text/csv", "buffer": text.encode("windows-1252")}
+        tab.dialog.get_by_label("File", exact=True).set_input_files(file)
+
+    text = "Maß;y;z;<b>by</b>\n1,250;3;9;Ann\n1;#DIV/0!;8;Bo\n0;5;7;Cy\n"
+    tab.open(study).click("Upload results")
+    choose(text)
+    for words, remedy in [
+        ("encoding", {"encoding": "windows-1252"}),
+        ('"x"', {"x": "Maß"}),
+        ('Row 2, column "Maß"', {"decimal": "comma"}),
+    ]:
+        tab.click("Check the file")
+        expect(tab.dialog.get_by_role("alert")).to_contain_text(words)
+        tab.enter(tab.dialog, remedy)
+    tab.click("Check the file")
+    expect(tab.dialog).to_contain_text("Ignored columns: <b>by</b>")
+    expect(tab.dialog.get_by_role("table")).to_contain_text("3y#DIV/0!")
+    assert study.trials() == []
+
+    choose(text.replace("#DIV/0!", "4"))
+    expect(tab.dialog.get_by_role("button", name="Import")).to_have_count(0)
+    tab.enter(tab.dialog, {"Headers to ignore, parted by semicolons": "z; <b>by</b>"})
+    tab.click("Check the file")
+    tab.save("Import 3 rows")
+    expect(tab.region("Trials")).to_contain_text("1–3 of 3")
+    stored = [(trial["parameters"]["x"], trial["outcomes"]) for trial in study.trials()]
+    assert stored == [(1.25, {"y": 3}), (1, {"y": 4}), (0, {"y": 5})]
+    tab.expect_refusals(422)
+
+
+def test_the_upload_offers_every_option_of_the_import(new, http, tab):
+    route = ok(http.get("/openapi.json"))["paths"]["/studies/{name}/import"]["post"]
+    options = {p["name"]: p["schema"] for p in route["parameters"] if p["in"] == "query"}
+    del options["dry_run"], options["columns"]
+    tab.open(new([real("x")])).click("Upload results")
+    for name, schema in options.items():
+        field = tab.dialog.get_by_label(name, exact=True)
+        expect(field).to_have_count(1)
+        if values := schema.get("anyOf", [schema])[0].get("enum"):
+            expect(field.locator("option")).to_have_text(["", *values])

@@ -12,29 +12,43 @@ MODEL = ("/recommend", "/insights", "/predict")
 SLICES = "What each setting does"
 
 
-def test_a_newcomer_gives_the_key_and_creates_a_study(browser, tmp_path):
-    with Server(tmp_path, api_key="sésame") as server:
+def test_keys_are_asked_for_when_needed_from_the_first_study_to_its_export(browser, tmp_path):
+    with Server(tmp_path, api_key="sésame", read_only_key="look") as server:
         tab = Tab(browser, server.url).open()
         tab.enter(tab.dialog, {"API key": "wrong"})
         tab.click("Continue")
         expect(tab.dialog).to_contain_text("not accepted")
-        tab.save("Continue", {"API key": "sésame"})
+        tab.save("Continue", {"API key": "look"})
         expect(tab.page.locator("main")).to_contain_text("No study yet")
         tab.click("Create the first one")
-        tab.save("Create")
+        tab.click("Create")
+        asking = tab.page.get_by_role("dialog", name="This service needs a key")
+        asking.get_by_label("Close").click()
+        expect(tab.dialog.get_by_role("alert")).to_contain_text("can only read")
+        tab.click("Create")
+        tab.save("Continue", {"API key": "sésame"})
         expect(tab.region("Progress")).to_contain_text("Results appear here")
         expect(tab.region("Trials")).to_contain_text("No trial yet")
 
         tab.page.reload()
         tab.click("Get a suggestion")
         expect(tab.region("Trials")).to_contain_text("pending")
+        with tab.page.expect_download() as export:
+            tab.click("Export CSV")
+        assert export.value.suggested_filename == "coupling.csv"
+        served = server.http.get(
+            "/studies/coupling/trials.csv", headers={"Authorization": "Bearer look"}
+        )
+        assert export.value.path().read_bytes() == served.content
+        assert b"pending" in served.content
+
         tab.page.get_by_role("link", name="Studies").click()
         expect(tab.page.get_by_role("link", name="coupling")).to_contain_text("1 pending")
         assert not any("same" in request.url for request in tab.requests)
         assert tab.page.evaluate("localStorage.length + document.cookie.length") == 0
         tab.click("Forget key")
         expect(tab.dialog).to_contain_text("needs a key")
-        tab.expect_refusals(401)
+        tab.expect_refusals(401, 403)
         tab.close()
 
 

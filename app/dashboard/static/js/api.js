@@ -9,6 +9,7 @@ const PLAIN_WORDS = {
     "This trial has been given another result meanwhile. Open it again to correct that.",
   "idempotency-key-reused":
     "Your previous attempt did arrive, with other values. Check the trials before sending this.",
+  "read-only": "This key can only read. Changes need the full key.",
   "study-not-found": "There is no study of this name. It may have been deleted.",
 };
 
@@ -16,7 +17,8 @@ const PLAIN_WORDS = {
 function located({ pointer, detail }) {
   const place = pointer.split("/").slice(1);
   const names = place.map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const named = !names.length || detail.includes(JSON.stringify(names.at(-1)));
+  const named =
+    !names.length || names[0] === "rows" || detail.includes(JSON.stringify(names.at(-1)));
   return named ? detail : `at ${names.join(" › ")}: ${detail}`;
 }
 
@@ -44,8 +46,10 @@ export async function send(method, path, { query = {}, body, key } = {}) {
       throw new Error("The service cannot be reached. Trying again is safe.");
     });
     if (response.ok) return response;
-    if (response.status !== 401) throw await failure(response);
-    await askForKey();
+    const refusal = await failure(response);
+    // Asked for on the spot, so that a filled-in form need not be typed again.
+    if (response.status === 401) await askForKey();
+    else if (refusal.kind !== "read-only" || !(await askForKey(refusal.message))) throw refusal;
   }
 }
 

@@ -1,12 +1,20 @@
 // Uploading a sheet of results, checked by a dry run first, and exporting all trials.
 
 import { call, pathOf, send } from "./api.js";
-import { fill, h, notify, openDialog, table } from "./dom.js";
-import { textField } from "./fields.js";
+import { facts, fill, h, notify, openDialog, table } from "./dom.js";
+import { changesIn, fieldsFor, grid, settingField, textField } from "./fields.js";
 import { count, counted, measuredOf, sentence } from "./format.js";
 import { announceChange, form } from "./forms.js";
 
-const MOST_LISTED = 10;
+const CHOICES = [
+  { name: "decimal", values: ["point", "comma"] },
+  { name: "percent", values: ["number", "fraction"] },
+  {
+    name: "encoding",
+    values: ["utf-8", "utf-16", "windows-1250", "windows-1252", "shift-jis", "gbk"],
+  },
+  { name: "trust_ids", type: "bool" },
+];
 
 /** Through fetch, because a link could not carry the API key. */
 export async function download(study) {
@@ -22,30 +30,26 @@ export async function download(study) {
 
 export function openUpload(study) {
   const picker = h("input", { type: "file", required: true, accept: ".csv,.tsv,.txt,.xlsx" });
-  const sheet = textField("Sheet of a workbook, if not the first");
-  const mapping = columnMapping(study);
+  const options = readingOptions(study);
   const preview = h("div.stack");
-  const upload = (request, dry_run, key) =>
-    call("POST", pathOf(study, "import"), {
-      ...request,
-      query: { ...request.query, dry_run },
-      key,
-    });
+  const upload = (request) => call("POST", pathOf(study, "import"), request);
   let edits = 0;
 
   async function check() {
     fill(preview);
-    const checked = edits;
-    const query = { sheet: sheet.read(), columns: mapping.read() };
+    const [checked, query] = [edits, options.read()];
     // A copy, so that what is imported is what was checked, even if the file is saved again.
     const content = await picker.files[0].arrayBuffer().catch(() => {
       throw new Error("The file has changed or moved since you chose it. Choose it again.");
     });
-    const request = { query, body: new Blob([content]) };
-    const report = await upload(request, true);
+    const body = new Blob([content]);
+    const report = await upload({ body, query: { ...query, dry_run: true } }).catch((failure) => {
+      if (failure.kind === "invalid-request") options.element.open = true;
+      throw failure;
+    });
     if (checked !== edits) return;
     const confirm = async (key) => {
-      const { imported, completed, warnings } = await upload(request, null, key);
+      const { imported, completed, warnings } = await upload({ body, query, key });
       notify(`Imported ${counted(imported + completed, "row")}`, warnings.map(sentence));
       dialog.close();
       announceChange();
@@ -56,6 +60,7 @@ export function openUpload(study) {
       findings(report),
       rows ? form(`Import ${counted(rows, "row")}`, confirm) : h("p.advice", "Nothing is new."),
     );
+    preview.scrollIntoView({ block: "nearest" });
   }
 
   const checking = form(
@@ -63,7 +68,7 @@ export function openUpload(study) {
     check,
     h("p.hint", "CSV, TSV or xlsx, with a header row. Nothing is stored until you confirm."),
     h("label.field", h("span", "File"), picker),
-    h("details", h("summary", "Sheet and column names"), sheet.element, mapping.elements),
+    options.element,
   );
   checking.addEventListener("input", () => {
     edits++;
@@ -72,50 +77,48 @@ export function openUpload(study) {
   const dialog = openDialog("Upload results", checking, preview);
 }
 
-/** For each name in the study, the header that stands for it in the file, where they differ. */
-function columnMapping(study) {
-  const variables = [...study.parameters, ...measuredOf(study)];
-  const fields = variables.map(({ name }) => [name, textField(name)]);
+/** What a file may leave open. The labels are the words that the service's refusals use. */
+function readingOptions(study) {
+  const general = new Map([["sheet", textField("sheet")], ...fieldsFor(CHOICES, settingField)]);
+  const headers = fieldsFor([...study.parameters, ...measuredOf(study)], (v) => textField(v.name));
+  const unwanted = textField("Headers to ignore, parted by semicolons");
   return {
-    elements: [
-      h("p.hint", "Where the file calls a column something else, enter its header."),
-      h(
-        "div.fields",
-        fields.map(([, field]) => field.element),
-      ),
-    ],
+    element: h(
+      "details",
+      h("summary", "How to read it"),
+      grid(general),
+      h("p.hint", "For columns that the file calls something else, enter their headers."),
+      grid(headers),
+      unwanted.element,
+    ),
     read() {
-      const pairs = fields.filter(([, f]) => f.read()).map(([name, f]) => [f.read(), name]);
-      return pairs.length ? JSON.stringify(Object.fromEntries(pairs)) : null;
+      const renamed = Object.entries(changesIn(headers)).map(([name, header]) => [header, name]);
+      const ignored = (unwanted.read() ?? "").split(";").map((header) => [header.trim(), null]);
+      const columns = Object.fromEntries([...renamed, ...ignored].filter(([header]) => header));
+      return { ...changesIn(general), columns: JSON.stringify(columns) };
     },
   };
 }
 
 function findings(report) {
-  const { imported, completed, skipped, columns, ignored_columns, missing_values } = report;
-  const blank = missing_values.slice(0, MOST_LISTED);
-  const used = Object.entries(columns).map(([header, name]) =>
+  const { imported, completed, skipped, ignored_columns, missing_count, warnings } = report;
+  const used = Object.entries(report.columns).map(([header, name]) =>
     h("span.badge", header === name ? name : `${header} → ${name}`),
   );
+  const blanks = report.missing_values.map(({ row, column, cell }) => [row, column, cell]);
   return [
-    h(
-      "h3",
-      `${count(imported)} new, ${count(completed)} completing a trial, ` +
-        `${count(skipped)} already imported`,
-    ),
+    facts([
+      ["New trials", count(imported)],
+      ["Trials completed", count(completed)],
+      ["Already imported", count(skipped)],
+      ...(report.sheet ? [["Sheet", report.sheet]] : []),
+    ]),
     h("p.badges", used),
     ignored_columns.length > 0 && h("p.advice", `Ignored columns: ${ignored_columns.join(", ")}`),
-    report.warnings.slice(0, MOST_LISTED).map((warning) => h("p.advice", sentence(warning))),
-    report.warnings.length > MOST_LISTED && h("p.hint", "There are more warnings."),
-    blank.length > 0 && [
-      h("p", `Cells without a value${blank.length < missing_values.length ? " include" : ""}:`),
-      h(
-        "div.scroll",
-        table(
-          ["Row", "Column", "Cell"],
-          blank.map((c) => [c.row, c.column, c.cell]),
-        ),
-      ),
+    warnings.length > 0 && h("p.advice.scroll.short", warnings.map(sentence).join("\n")),
+    missing_count > 0 && [
+      h("h3", `${counted(missing_count, "cell")} without a value`),
+      h("div.scroll.short", table(["Row", "Column", "Content"], blanks)),
     ],
   ];
 }

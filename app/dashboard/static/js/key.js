@@ -19,15 +19,15 @@ export function authorization() {
   return { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}` };
 }
 
-/** Resolves when the dialog closes. Requests that are refused together share one dialog. */
-export function askForKey() {
+/** Resolves to whether a key was given. Requests that are refused together share one dialog. */
+export function askForKey(complaint = "That key was not accepted.") {
   asking ??= new Promise((resolve) => {
     const input = h("input", { type: "password", required: true, autocomplete: "off" });
     const onsubmit = (event) => {
       event.preventDefault();
       sessionStorage.setItem(STORED_AS, input.value.trim());
       forget.hidden = false;
-      dialog.close();
+      dialog.close("given");
     };
     const dialog = openDialog(
       "This service needs a key",
@@ -36,11 +36,11 @@ export function askForKey() {
         { onsubmit },
         h("p.hint", "Whoever runs the service has it. It is kept until you close this tab."),
         h("label.field", h("span", "API key"), input),
-        !forget.hidden && h("p.error", { role: "alert" }, "That key was not accepted."),
+        !forget.hidden && h("p.error", { role: "alert" }, complaint),
         h("button.primary", "Continue"),
       ),
     );
-    dialog.addEventListener("close", resolve);
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "given"));
   }).finally(() => (asking = null));
   return asking;
 }
