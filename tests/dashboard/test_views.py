@@ -157,8 +157,9 @@ def test_an_open_page_asks_the_model_only_after_a_result_and_changes_no_suggesti
 
 
 def test_the_page_follows_a_study_through_an_outage_and_its_deletion(new, http, tab):
-    study = new(reals("a"))
-    expect(tab.open(study).region("Trials")).to_contain_text("No trial yet")
+    study = new(reals("a"), [{"name": "y", "goal": "minimize"}, {"name": "z"}])
+    study.run(lambda p: {"z": 1}, 1)
+    expect(tab.open(study).region("The model")).to_contain_text("After the first results")
     trouble = tab.page.locator("#trouble")
     tab.page.context.set_offline(True)
     expect(trouble).to_contain_text("cannot be reached")

@@ -42,7 +42,8 @@ export const goalsOf = (study) => study.outcomes.filter((outcome) => outcome.goa
 export const measuredOf = (study) => study.outcomes.filter((outcome) => !outcome.formula);
 
 export function goalText(outcome) {
-  if (outcome.goal === "target") return `${outcome.name} → ${withUnit(outcome.target, outcome)}`;
+  if (outcome.goal === "target")
+    return `Bring ${outcome.name} to ${withUnit(outcome.target, outcome)}`;
   return `${outcome.goal === "maximize" ? "Maximise" : "Minimise"} ${outcome.name}`;
 }
 

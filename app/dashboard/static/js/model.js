@@ -81,7 +81,7 @@ export function modelPanels() {
     element: [waitingForResults, panels],
     update(...news) {
       [study, progress] = news;
-      const known = study.counts.completed > 0;
+      const known = Object.values(progress.goals).some((values) => values.some((v) => v !== null));
       [waitingForResults.hidden, panels.hidden] = [known, !known];
       outcome.offer(
         study.outcomes.map(({ name }) => name),

@@ -129,13 +129,20 @@ function figure(parameter, points) {
     const xaxis = parameter.log ? { type: "log", ...(decades >= 1.5 && { dtick: 1 }) } : {};
     return { traces, xaxis };
   }
-  const bars = { array: points.map(({ doubt }) => doubt), color, thickness: 1.5, width: 4 };
-  const labelled = points.filter((point) => points.length <= MOST_LABELS || point.recommended);
+  const crowded = points.length > MOST_LABELS;
+  const stroke = crowded
+    ? { color: colour("band"), thickness: 1, width: 0 }
+    : { color, thickness: 1.5, width: 4 };
+  const bars = { array: points.map(({ doubt }) => doubt), ...stroke };
+  const labelled = points.filter((point) => !crowded || point.recommended);
   const xaxis = {
     tickvals: labelled.map((point) => point.x),
     ticktext: labelled.map(({ label }) => plain(label, 14)),
     range: [-0.5, points.length - 0.5],
     showgrid: false,
   };
-  return { traces: [dots("Mean", points, { size: 8, color }, { error_y: bars }), here], xaxis };
+  return {
+    traces: [dots("Mean", points, { size: crowded ? 4 : 8, color }, { error_y: bars }), here],
+    xaxis,
+  };
 }
