@@ -1,8 +1,8 @@
 """Every query, within one transaction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
@@ -51,6 +51,13 @@ _REPLY = select(*replies.c["fingerprint", "status", "body"]).where(
 )
 _INSERT_REPLY = insert(replies)
 _IDS_AT_ONCE = 10_000  # databases limit the parameters of one statement
+_ROWS_AT_ONCE = 1000  # so that a large write needs little memory
+
+Item = TypeVar("Item")
+
+
+def _parts(items: list[Item], size: int) -> Iterator[list[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Store:
@@ -125,22 +132,21 @@ class Store:
     ) -> None:
         """Write trials, new ones and known ones alike. With the engine's `state`, a turn ends."""
         edit = head.edit + 1
-        rows = [trial.model_dump() | {"edit": edit} for trial in changed]
-        if new := [r | {"study_id": head.id} for r in rows if r["id"] > head.last_trial_id]:
-            self._execute(_INSERT_TRIAL, new)
-        if old := [row for row in rows if row["id"] <= head.last_trial_id]:
+        new = [trial for trial in changed if trial.id > head.last_trial_id]
+        # The fields as they are, for the JSON columns can write the models inside them.
+        for part in _parts(new, _ROWS_AT_ONCE):
             self._execute(
-                _UPDATE_TRIAL, [{"study": head.id, "trial": r.pop("id"), **r} for r in old]
+                _INSERT_TRIAL, [{**vars(t), "edit": edit, "study_id": head.id} for t in part]
             )
+        for part in _parts([t for t in changed if t.id <= head.last_trial_id], _ROWS_AT_ONCE):
+            rows = [{**vars(t), "edit": edit, "study": head.id} for t in part]
+            self._execute(_UPDATE_TRIAL, [{"trial": row.pop("id"), **row} for row in rows])
         counters = {"study": head.id, "edit": edit, "last_trial_id": head.last_trial_id + len(new)}
         turn = {} if state is None else {"turn": head.turn + 1, "state": state}
         self._execute(_UPDATE_STUDY, counters | turn)
 
     def trials_by_id(self, head: Head, ids: Collection[int]) -> dict[int, Trial]:
-        wanted = list(ids)
-        parts = (
-            wanted[start : start + _IDS_AT_ONCE] for start in range(0, len(wanted), _IDS_AT_ONCE)
-        )
+        parts = _parts(list(ids), _IDS_AT_ONCE)
         return {t.id: t for part in parts for t in self._trials(_TRIALS_BY_ID, head, ids=part)}
 
     def trials(

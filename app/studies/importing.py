@@ -14,6 +14,8 @@ from app.studies.sheets.options import Options
 from app.studies.sheets.planning import Plan, Planner
 from app.studies.sheets.rows import Contents, MissingValue, read_file
 
+LARGE_BYTES = 2**20
+
 
 class Imported(Value):
     """What the file did or, in a dry run, would do."""
@@ -40,8 +42,9 @@ async def import_file(
 ) -> Reply:
     digest = await asyncio.to_thread(lambda: hashlib.sha256(body).hexdigest())
     once = Once("import", None if dry_run else key, [digest, options])
-    # In line, so that a file sent twice is read once, or at least not under the write lock.
-    async with service.turn(f"{name}/import"):
+    # In line, so that a file sent twice is not compared again under the write lock. Large files
+    # of all studies share one line, for their memory would add up and Python gains no time.
+    async with service.turn("/import" if len(body) > LARGE_BYTES else f"{name}/import"):
         while not (reply := await _attempt(service, name, body, options, dry_run, once)):
             pass
     return reply

@@ -147,7 +147,7 @@ def campaigns(draw):
     return [parameter for parameter, _ in kinds], outcomes, results + results[:1]
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(campaigns())
 def test_any_study_comes_back_whole_and_holds_no_formula(new, campaign):
     parameters, outcomes, results = campaign

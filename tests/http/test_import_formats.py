@@ -121,6 +121,9 @@ def test_a_doubtful_file_is_refused_until_the_caller_settles_it(new, file, sayin
         ("", {}, "empty"),
         ("x,y\n0,5,1\n", {}, "row 2: it has 3 cells"),
         ('x,y,note\n0.5,1,"open\n0.6,2,\n', {}, "row 2: a quoted cell"),
+        ("x,yeild,status\n0.5,1,done\n", {}, 'no column for ["y"]'),
+        ("x,y,status\n7,,queued\n", {}, 'row 2, column "x"'),
+        ("x,y\n0.5,1.234 567\n", {}, "not a number"),
         ("y\n1\n", {}, 'no column for ["x"]'),
         ("x,y\n0.5,<0.1\n", {}, '"<0.1" is not a number'),
         ("x,y\n0.5,3 kg\n", {}, '"3 kg" is not a number'),
@@ -142,6 +145,22 @@ def test_a_wrong_file_is_refused_with_its_cause(new, file, query, saying):
     study = new([real("x")])
     refused(send(study, file, **query), 422, saying=saying)
     assert study.trials() == []
+
+
+def test_a_workbooks_percentages_are_its_stored_numbers_unless_the_unit_is_percent(new):
+    study, file = new(PARAMETERS, [{"name": "yield", "goal": "maximize"}]), "workbook in percent"
+    assert "45% as 0.45" in ok(send(study, SAVED[file]))["warnings"][0]
+    ok(send(study, SAVED[file], percent="number"))
+    assert [point["yield"] for point in values(study)] == [0.415, -0.03, 41.5, -3]
+
+
+def test_whatever_is_passed_over_is_pointed_out(new):
+    study = new([real("x")], [{"name": "y", "goal": "minimize"}, {"name": "z"}, {"name": "w"}])
+    rows = [["x", "y"], [0.1, 1], ["x", "y", "z"], [0.2, "1.234", 2, "stray"]]
+    warnings = ok(send(study, workbook(rows, Plan=[["x"], [0.3]])))["warnings"]
+    expected = ['not ["Plan"]', "above row 3", '["w"]', "as a decimal mark", "no header"]
+    assert all(words in warning for words, warning in zip(expected, warnings, strict=True))
+    assert "nothing below the header" in ok(send(study, "x,y,z,w\n"))["warnings"][0]
 
 
 def test_close_names_go_to_the_right_columns(new):
@@ -181,6 +200,7 @@ def test_files_past_the_limits_are_refused(new):
         (workbook([["x", "y"]], lambda sheet: sheet.cell(9, 16384, 1)), "1,000 columns"),
         ("x,y\n" + "1,1\n" * 250_001, "250,000 rows"),
         ("x,y\n" + "," * 10_000_001, "cells"),
+        ("x,y" + ",z" * 998 + "\n1,1" * 10_001, "cells"),
     ]:
         refused(send(study, file), 413, "too-large", saying=saying)
 

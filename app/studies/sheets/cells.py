@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from decimal import Decimal
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -29,6 +28,10 @@ Line = tuple[int, list[Cell]]
 """A row that is not empty, with the number that a spreadsheet shows beside it."""
 
 
+class Share(float):
+    """A workbook's 0.45 that is shown as 45%."""
+
+
 class Sheet(NamedTuple):
     """One way to read a file: a workbook's sheet, or text split at one separator."""
 
@@ -40,12 +43,12 @@ class Sheet(NamedTuple):
         filled = size = 0
         for number, cells in enumerate(self.cells(), start=1):
             size += len(cells)
-            _limit(number, MAX_LINES, "rows, empty ones included")
-            _limit(len(cells), MAX_COLUMNS, "columns")
-            _limit(size, MAX_CELLS, "cells")
+            limit(number, MAX_LINES, "rows, empty ones included")
+            limit(len(cells), MAX_COLUMNS, "columns")
+            limit(size, MAX_CELLS, "cells")
             if not all(map(is_blank, cells)):
                 filled += 1
-                _limit(filled - 1, MAX_ROWS, "rows")
+                limit(filled - 1, MAX_ROWS, "rows")
                 yield number, cells
 
 
@@ -60,7 +63,7 @@ def sheets(body: bytes, options: Options) -> list[Sheet]:
         if options.sheet is not None:
             raise invalid("this file is text, and only a workbook has sheets", "query", "sheet")
         text = _text(body, options)
-        _limit(max(map(text.count, SEPARATORS)), MAX_CELLS, "cells")
+        limit(max(map(text.count, SEPARATORS)), MAX_CELLS, "cells")
         return [Sheet(None, mark, partial(_split, text, mark)) for mark in SEPARATORS]
     found = {s.title: Sheet(s.title, None, partial(_worksheet, s)) for s in _worksheets(body)}
     if options.sheet is None:
@@ -70,7 +73,7 @@ def sheets(body: bytes, options: Options) -> list[Sheet]:
     return [found[options.sheet]]
 
 
-def _limit(count: int, most: int, what: str) -> None:
+def limit(count: int, most: int, what: str) -> None:
     if count > most:
         raise TooLarge(f"a file to import has at most {most:,} {what}")
 
@@ -124,7 +127,7 @@ def _worksheets(body: bytes) -> list[Any]:
         workbook = openpyxl.load_workbook(
             io.BytesIO(body), read_only=True, data_only=True, keep_links=False
         )
-        _limit(len(workbook.worksheets), MAX_SHEETS, "sheets")
+        limit(len(workbook.worksheets), MAX_SHEETS, "sheets")
         return list(workbook.worksheets)
 
 
@@ -139,9 +142,7 @@ def _content(cell: Any) -> Cell:
     value = cell.value
     if type(value) not in (int, float):
         return str(value)
-    if _shows_percent(cell.number_format):  # as it is shown, and as a CSV file would have it
-        return f"{Decimal(repr(value)).scaleb(2):f}%"
-    return value
+    return Share(value) if _shows_percent(cell.number_format) else value
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from app.domain.errors import Refusal, invalid, not_among, shown
 from app.studies.sheets.cells import Line, Sheet
 from app.studies.sheets.escaping import unescaped
 from app.studies.sheets.faults import Faults
-from app.studies.sheets.fields import ID, METADATA, RECORD_KEEPING, STAMP, STATUS, Field
+from app.studies.sheets.fields import ID, METADATA, RECORD_KEEPING, STAMP, Field
 from app.studies.sheets.headers import Reading, Vocabulary
 
 HEADER_WITHIN = 100  # rows that are not empty
@@ -39,6 +39,8 @@ class _Candidate(NamedTuple):
     score: int
     sheet: Sheet
     line: Line
+    above: int | None
+    """An earlier row that could be a header too."""
 
 
 def find_layout(sheets: list[Sheet], vocabulary: Vocabulary) -> Layout:
@@ -52,10 +54,10 @@ def find_layout(sheets: list[Sheet], vocabulary: Vocabulary) -> Layout:
     faults.refuse_if_any()
     used = {column.place for column in columns}
     ignored = [header for place, header in enumerate(headers) if header and place not in used]
-    layout = Layout(best.sheet, best.line, columns, ignored, warnings)
-    _check_complete(layout, vocabulary, faults)
-    faults.refuse_if_any()
-    return layout
+    read = {column.field for column in columns}
+    if absent := [n for n in vocabulary.study.measured if Field("outcome", n) not in read]:
+        warnings.append(f"the file has no column for {shown(absent, 300)}")
+    return Layout(best.sheet, best.line, columns, ignored, warnings)
 
 
 def _headers(line: Line) -> list[str]:
@@ -65,13 +67,17 @@ def _headers(line: Line) -> list[str]:
 
 def _header(sheets: list[Sheet], vocabulary: Vocabulary) -> tuple[_Candidate, list[str]]:
     """The first row that names the most fields."""
-    candidates, failures = [], []
+    names = [*vocabulary.study.parameters, *vocabulary.study.measured]
+    wanted, candidates, failures = set(names), [], []
     for sheet in sheets:
-        rows = []
+        rows: list[_Candidate] = []
         try:
             for line in islice(sheet.lines(), HEADER_WITHIN):
                 named = {r.field for h in set(_headers(line)) if h for r in vocabulary.readings(h)}
-                rows.append(_Candidate(len(named), sheet, line))
+                above = next((row.line[0] for row in rows if row.score > 1), None)
+                rows.append(_Candidate(len(named), sheet, line, above))
+                if wanted <= {field.name for field in named if field.kind != "noise"}:
+                    break
         except Refusal as refusal:  # a wrong separator or an unrelated sheet, or it comes again
             failures.append(refusal)
         if rows:
@@ -82,17 +88,22 @@ def _header(sheets: list[Sheet], vocabulary: Vocabulary) -> tuple[_Candidate, li
         raise invalid("the file is empty; send a CSV, TSV or .xlsx file as the request's body")
     best = max(candidates, key=lambda candidate: (candidate.score, len(candidate.line[1])))
     if not best.score:
-        wanted = shown([*vocabulary.study.parameters, *vocabulary.study.measured], 300)
+        start = shown(best.line[1], 300)
         raise invalid(
-            f"no header names any of {wanted}; the file begins with {shown(best.line[1], 300)}. "
+            f"no header names any of {shown(names, 300)}; the file begins with {start}. "
             'Rename the headers, or map them with columns={"header": "name"}'
         )
     rivals = [c for c in candidates if c.score and c.sheet.name != best.sheet.name]
     if equals := [c.sheet.name for c in rivals if c.score == best.score]:
         detail = f"the sheets {shown([best.sheet.name, *equals], 300)} all fit; choose with sheet="
         raise invalid(detail, "query", "sheet")
-    others = shown([rival.sheet.name for rival in rivals], 300)
-    return best, [f"the sheet {shown(best.sheet.name)} was read, and not {others}"] * bool(rivals)
+    warnings = []
+    if others := [rival.sheet.name for rival in rivals]:
+        warnings.append(f"the sheet {shown(best.sheet.name)} was read, not {shown(others, 300)}")
+    if best.above:
+        unread = f"nothing above row {best.line[0]} was read"
+        warnings.append(f"row {best.above} looks like a header too, but {unread}")
+    return best, warnings
 
 
 def _columns(
@@ -131,7 +142,8 @@ def _columns(
         if field.kind == "trial" and field.name in RECORD_KEEPING and not exported:
             continue
         if field.kind == "computed":
-            warnings += [f"{name} is computed from its formula, and not read"] * (not exported)
+            if not exported:
+                warnings.append(f"{name} is computed from its formula, and not read")
             continue
         if field == METADATA:
             columns += rivals
@@ -148,16 +160,6 @@ def _columns(
                 faults.add(number, first.header, f"it {clash}. {advice}")
         columns.append(first._replace(unit=first.unit or vocabulary.unit(field)))
     return sorted(columns)
-
-
-def _check_complete(layout: Layout, vocabulary: Vocabulary, faults: Faults) -> None:
-    """A misspelt header must not turn results into experiments that have none."""
-    study = vocabulary.study
-    absent = [name for name in study.measured if not layout.column(Field("outcome", name))]
-    if layout.column(STATUS) or any(column.field.kind == "outcome" for column in layout.columns):
-        layout.warnings.extend(f"the file has no column for {shown(name)}" for name in absent)
-    else:
-        faults.add(layout.header[0], None, no_column(layout, absent))
 
 
 def no_column(layout: Layout, names: list[str]) -> str:

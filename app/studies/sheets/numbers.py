@@ -7,18 +7,21 @@ from functools import cached_property
 
 from app.domain.errors import invalid, shown
 from app.domain.values import is_number
-from app.studies.sheets.cells import Cell
+from app.studies.sheets.cells import Cell, Share
+from app.studies.sheets.layout import Column
 from app.studies.sheets.options import Options
 from app.studies.sheets.spelling import same_unit
 
 LONGEST_NUMBER = 400
 _EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
 _NUMBER_AND_UNIT = re.compile(rf"([-+]?[0-9.,' ]*[0-9.,]{_EXPONENT}) ?(.*)")
-_TYPOGRAPHY = str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
+_TYPOGRAPHY = str.maketrans(
+    "−–’\u00a0\u202f\u2009０１２３４５６７８９．，－％", "--'   0123456789.,-%"
+)
 _OTHER = {".": ",", ",": "."}
 _WRITTEN_WITH = {
     mark: re.compile(
-        rf"[-+]?(?=[.,]?[0-9])(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{other}' ][0-9]{{3}})+)"
+        rf"[-+]?(?=[.,]?[0-9])(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])[0-9]{{3}}(?:\1[0-9]{{3}})*)"
         rf"(?:[{mark}][0-9]*)?{_EXPONENT}"
     )
     for mark, other in _OTHER.items()
@@ -35,13 +38,28 @@ class Numbers:
     ) -> None:
         self._cells, self._separator, self._percent = cells, separator, options.percent
         self._marks = {"point": ".", "comma": ",", None: ".,"}[options.decimal]
-        self.warnings: list[str] = []
+        self.warnings: dict[str, str] = {}
+        """One for each cause."""
 
-    def read(self, cell: Cell, unit: str | None) -> int | float:
-        number = self._from_text(cell, unit) if isinstance(cell, str) else cell
+    def read(self, cell: Cell, column: Column) -> int | float:
+        number: float | None
+        if isinstance(cell, str):
+            number = self._from_text(cell, column.unit)
+        else:
+            number = self._from_share(cell, column) if isinstance(cell, Share) else cell
         if not is_number(number):
             raise invalid(f"{shown(cell)} is not a finite number")
         return number
+
+    def _from_share(self, cell: Share, column: Column) -> float:
+        if self._percent == "number" or (self._percent is None and _is_percent(column.unit)):
+            return float(Decimal(repr(cell)).scaleb(2))
+        if self._percent is None and column.header not in self.warnings:
+            self.warnings[column.header] = (
+                f"{shown(column.header)} is shown in percent and was read as it is stored, "
+                "45% as 0.45; percent=number reads 45"
+            )
+        return float(cell)
 
     def _from_text(self, cell: str, unit: str | None) -> int | float | None:
         if len(cell) > LONGEST_NUMBER:
@@ -63,7 +81,7 @@ class Numbers:
         return _parsed(plain)
 
     def _is_fraction(self, cell: str, unit: str | None) -> bool:
-        if self._percent is None and not (unit and ("%" in unit or same_unit("%", unit))):
+        if self._percent is None and not _is_percent(unit):
             raise invalid(
                 f"{shown(cell)} is a percentage, and the column's unit is not %. "
                 "Give percent=number to read 45% as 45, or percent=fraction for 0.45"
@@ -78,8 +96,8 @@ class Numbers:
         if mark in grouping and mark not in decimal:
             return _OTHER[mark]
         if not decimal and mark == "." and self._separator != ";":
-            if self._separator != "," and not self.warnings:
-                self.warnings.append(f"the point in {shown(cell)} was read as a decimal mark")
+            if self._separator != "," and "" not in self.warnings:
+                self.warnings[""] = f"the point in {shown(cell)} was read as a decimal mark"
             return mark
         raise invalid(
             f"in {shown(cell)}, the {shown(mark)} may mark decimals or thousands. "
@@ -100,6 +118,10 @@ class Numbers:
                     decimal.add(marks[0])
                     grouping |= {_OTHER[marks[0]]} & set(digits)
         return decimal, grouping
+
+
+def _is_percent(unit: str | None) -> bool:
+    return unit is not None and ("%" in unit or same_unit("%", unit))
 
 
 def _parts(cell: str) -> tuple[str, str]:

@@ -62,7 +62,8 @@ class Planner:
                 if match:
                     self._fill(row, match)
                 elif namesake and ours:
-                    reason = f"trial {namesake.id} has other settings. Clear the id, or {_TRUST}"
+                    advice = f"Clear the id, or map the column to null with columns=, or {_TRUST}"
+                    reason = f"trial {namesake.id} has other settings. {advice}"
                     self._faults.add(row.number, self._layout.column(ID), reason)
                 elif self._is_complete(row, namesake):
                     self._add(row, namesake)

@@ -8,10 +8,11 @@ from pydantic import ValidationError
 
 from app.domain import reporting
 from app.domain.errors import invalid, shown, within
+from app.domain.queue import read_queued
 from app.domain.study import Study
 from app.domain.trials import Gradients, Observation, Source, Trial
 from app.domain.values import Point, is_number
-from app.studies.sheets.fields import former_names
+from app.studies.sheets.fields import STAMP, former_names
 from app.studies.sheets.recognising import Match
 from app.studies.sheets.rows import Row
 from app.studies.sheets.versions import Likeness, Version
@@ -32,6 +33,9 @@ class Reports:
     def new_trial(self, row: Row, point: Point, trial_id: int) -> Trial:
         details, queued = row.details, row.status == "queued"
         source: Source = "queued" if queued else details.get("source", "user")
+        if queued and STAMP.name not in details:  # an export may be older than the bounds
+            with within("parameters"):
+                read_queued(self._study, point)
         fields = {"created_at": details.get("created_at", self._now)}
         if source != "user" and not queued:
             fields |= self._as_issued(row, point)

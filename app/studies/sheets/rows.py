@@ -8,11 +8,11 @@ from app.domain.errors import Invalid, shown
 from app.domain.study import Study
 from app.domain.trials import Status
 from app.domain.values import Point, Value
-from app.studies.sheets.cells import Cell, Line, is_blank, sheets
+from app.studies.sheets.cells import MAX_CELLS, Cell, Line, is_blank, limit, sheets
 from app.studies.sheets.faults import Faults
 from app.studies.sheets.fields import METADATA
 from app.studies.sheets.headers import Vocabulary
-from app.studies.sheets.layout import Layout, find_layout
+from app.studies.sheets.layout import Layout, find_layout, no_column
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.options import Options
 from app.studies.sheets.spelling import same_unit
@@ -99,8 +99,14 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
             contents.rows.append(row)
         else:
             contents.warnings.append(f"row {number} has no setting or result, and was left out")
+    # A misspelt header must not turn results into experiments that have none.
+    has_outcomes = any(column.field.kind == "outcome" for column in layout.columns)
+    if not has_outcomes and any(row.status in (None, "completed") for row in contents.rows):
+        faults.add(layout.header[0], None, no_column(layout, study.measured))
     faults.refuse_if_any()
-    contents.warnings[:0] = layout.warnings + numbers.warnings
+    if not lines:
+        contents.warnings.append(f"there is nothing below the header in row {layout.header[0]}")
+    contents.warnings[:0] = [*layout.warnings, *numbers.warnings.values()]
     return contents
 
 
@@ -109,7 +115,8 @@ def _data(layout: Layout, warnings: list[str], faults: Faults) -> Iterator[Line]
     start, headers = layout.header
     unnamed = [place for place, header in enumerate(headers) if is_blank(header)]
     first, stray = True, False
-    for number, cells in layout.sheet.lines():
+    for count, (number, cells) in enumerate(layout.sheet.lines(), start=1):
+        limit(count * len(headers), MAX_CELLS, "cells")
         if number <= start or cells == headers:  # files joined end to end repeat their header
             continue
         beyond = [cell for cell in cells[len(headers) :] if not is_blank(cell)]

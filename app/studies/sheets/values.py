@@ -28,6 +28,7 @@ Reader = Callable[[Cell], Any]
 _MISSING = re.compile(
     r"\s*(|#[¡¿]?[^\W\d][\w/ .]{1,20}[!?]?|err:\d+|n/?a|<na>|nan|null|none|[-–—]{1,3})\s*", re.I
 )
+_OBJECT = re.compile(r'\s*\{\s*["}]')
 _TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1.0", "wahr", "vrai"), True) | (
     dict.fromkeys(("false", "no", "n", "off", "0.0", "falsch", "faux"), False)
 )
@@ -47,7 +48,7 @@ def reader(study: Study, column: Column, numbers: Numbers) -> Reader:
     kind, name = column.field
 
     def number(cell: Cell) -> int | float | None:
-        return None if is_missing(cell) else numbers.read(cell, column.unit)
+        return None if is_missing(cell) else numbers.read(cell, column)
 
     if kind == "parameter":
         return _setting(cast(Parameter, study.inherited[name]), number)
@@ -112,7 +113,7 @@ def _detail(name: str, header: str) -> Callable[[str], Any]:
     if name == "study_stamp":
         return str.strip
     if name == "metadata":
-        return lambda text: _json(text) if text.lstrip().startswith('{"') else {header: text}
+        return lambda text: _json(text) if _OBJECT.match(text) else {header: text}
     if name.endswith("_at"):
         return _time
     shape: Any = Label if name == "worker" else Trial.model_fields[name].annotation
