@@ -1,0 +1,128 @@
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+SET default_tablespace = '';
+SET default_table_access_method = heap;
+CREATE TABLE public.alembic_version (
+    version_num character varying(32) NOT NULL
+);
+CREATE TABLE public.candidates (
+    study_id integer NOT NULL,
+    points json NOT NULL
+);
+CREATE TABLE public.definitions (
+    study_id integer NOT NULL,
+    revision integer NOT NULL,
+    body json NOT NULL
+);
+CREATE TABLE public.replies (
+    study_id integer NOT NULL,
+    route character varying NOT NULL,
+    key character varying NOT NULL,
+    fingerprint character varying NOT NULL,
+    status integer NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE public.retired_names (
+    name character varying NOT NULL,
+    last_trial_id bigint NOT NULL
+);
+CREATE TABLE public.studies (
+    id integer NOT NULL,
+    name character varying NOT NULL,
+    revision integer NOT NULL,
+    turn bigint NOT NULL,
+    edit bigint NOT NULL,
+    last_trial_id bigint NOT NULL,
+    state json NOT NULL,
+    created_at timestamp without time zone NOT NULL
+);
+CREATE SEQUENCE public.studies_id_seq
+    AS integer
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE public.studies_id_seq OWNED BY public.studies.id;
+CREATE TABLE public.trials (
+    study_id integer NOT NULL,
+    id bigint NOT NULL,
+    edit bigint NOT NULL,
+    status character varying NOT NULL,
+    source character varying NOT NULL,
+    worker character varying,
+    parameters json NOT NULL,
+    suggested json,
+    outcomes json NOT NULL,
+    noise json NOT NULL,
+    gradients json NOT NULL,
+    predicted json,
+    metadata json NOT NULL,
+    history json NOT NULL,
+    created_at timestamp without time zone NOT NULL,
+    issued_at timestamp without time zone,
+    expires_at timestamp without time zone,
+    completed_at timestamp without time zone
+);
+ALTER TABLE ONLY public.studies ALTER COLUMN id SET DEFAULT nextval('public.studies_id_seq'::regclass);
+INSERT INTO public.alembic_version VALUES ('0001');
+INSERT INTO public.candidates VALUES (3, '[{"a":0.0,"b":1.0},{"a":0.25,"b":0.75},{"a":0.5,"b":0.5},{"a":0.75,"b":0.25},{"a":1.0,"b":0.0}]');
+INSERT INTO public.definitions VALUES (2, 1, '{"name":"mixed","parameters":[{"name":"°C","low":20.0,"high":90.0,"step":0.5,"type":"float"},{"name":"n","low":1,"high":8,"type":"int"},{"name":"c","values":["A","B"],"type":"categorical"},{"name":"on","type":"bool"}],"outcomes":[{"name":"y","goal":"minimize"},{"name":"cost","formula":"2 * n"}],"constraints":["n <= 7"],"seed":1}');
+INSERT INTO public.definitions VALUES (2, 2, '{"name":"mixed","parameters":[{"name":"°C","low":20.0,"high":90.0,"step":0.5,"type":"float"},{"name":"n","low":1,"high":8,"type":"int"},{"name":"c","values":["A","B"],"type":"categorical"},{"name":"on","type":"bool"}],"outcomes":[{"name":"y","goal":"minimize"},{"name":"cost","formula":"2 * n"}],"constraints":["n <= 7"],"stop":{"max_trials":50},"seed":1}');
+INSERT INTO public.definitions VALUES (3, 1, '{"name":"listed","parameters":[{"name":"a","low":0.0,"high":1.0,"type":"float"},{"name":"b","low":0.0,"high":1.0,"type":"float"}],"outcomes":[{"name":"y","goal":"minimize"}],"seed":1}');
+INSERT INTO public.replies VALUES (2, 'observe', 'own', '5536721d42414dfed0c17ddef0c3bc7c6497c1dea7c556a1255a99e6a1730927', 200, '{"trials":[{"id":10,"status":"completed","source":"user","parameters":{"°C":25.5,"n":2,"c":"B","on":true},"suggested":null,"outcomes":{"y":1e-300,"cost":4.0},"noise":{"y":0.1},"gradients":{},"predicted":null,"worker":null,"metadata":{"vial":"µ\u0000","n":1180591620717411303424},"history":[],"created_at":"2027-01-02T16:06:13.930913Z","issued_at":null,"expires_at":null,"completed_at":"2027-01-02T16:06:13.930913Z"}],"warnings":[]}');
+INSERT INTO public.replies VALUES (2, 'suggest', 'batch', '4d27191013442c0f35b13c0451697e09e66ab114b143514d2f64ef655d51b5a0', 200, '{"trials":[{"id":11,"status":"pending","source":"model","parameters":{"°C":20.0,"n":3,"c":"B","on":true},"suggested":null,"outcomes":{},"noise":{},"gradients":{},"predicted":{"y":{"mean":-1.7463559451765853,"std":2.599567249735007},"cost":{"mean":6.0,"std":0.0}},"worker":"rig-1","metadata":{},"history":[],"created_at":"2027-01-02T16:06:14.529150Z","issued_at":"2027-01-02T16:06:14.529150Z","expires_at":null,"completed_at":null},{"id":12,"status":"pending","source":"model","parameters":{"°C":20.0,"n":3,"c":"A","on":false},"suggested":null,"outcomes":{},"noise":{},"gradients":{},"predicted":{"y":{"mean":-0.7776571307173031,"std":3.2285592263005185},"cost":{"mean":6.0,"std":0.0}},"worker":"rig-1","metadata":{},"history":[],"created_at":"2027-01-02T16:06:14.529150Z","issued_at":"2027-01-02T16:06:14.529150Z","expires_at":null,"completed_at":null},{"id":13,"status":"pending","source":"model","parameters":{"°C":20.0,"n":3,"c":"B","on":false},"suggested":null,"outcomes":{},"noise":{},"gradients":{},"predicted":{"y":{"mean":-1.2609534511089837,"std":2.9956819849986527},"cost":{"mean":6.0,"std":0.0}},"worker":"rig-1","metadata":{},"history":[],"created_at":"2027-01-02T16:06:14.529150Z","issued_at":"2027-01-02T16:06:14.529150Z","expires_at":null,"completed_at":null}],"warnings":[],"stop":null}');
+INSERT INTO public.replies VALUES (3, 'create', 'new', '3e89d3420ccf7b361dbba66d9d2c7c884a6bfd14cfad8ab462165e212dce406f', 201, '{"name":"listed","parameters":[{"name":"a","context":false,"unit":null,"renamed_from":null,"previous_value":null,"low":0.0,"high":1.0,"step":null,"log":false,"type":"float"},{"name":"b","context":false,"unit":null,"renamed_from":null,"previous_value":null,"low":0.0,"high":1.0,"step":null,"log":false,"type":"float"}],"outcomes":[{"name":"y","goal":"minimize","target":null,"formula":null,"tolerance":0.0,"unit":null,"renamed_from":null}],"constraints":[],"algorithm":{"surrogate":{"type":"gp","kernel":"matern52","noise":"learned","refit":{"every":null,"skip":0,"last":null,"max_iterations":60,"bounds":{"lengthscale":null,"amplitude":null,"noise":null}},"gradients":"joint","gradient_noise":"learned","gradient_refit":true,"gradient_source":"reported","gradient_step":0.01},"acquisition":null,"feasibility":{"type":"probability"},"initial":{"count":5,"strategy":"sobol"},"trust_region":false,"min_distance":1e-8,"type":"bayes","multistart":8},"stop":{"max_trials":null,"ftol":0.0001,"patience":null,"polish":0},"expire_after":null,"seed":1,"candidate_count":5,"counts":{"queued":0,"pending":0,"completed":0,"failed":0,"abandoned":0},"convergence":null,"trust_region":null,"created_at":"2027-01-02T16:06:14.957559Z"}');
+INSERT INTO public.retired_names VALUES ('gone', 2);
+INSERT INTO public.studies VALUES (2, 'mixed', 2, 10, 24, 14, '{"version":1,"gps":{"y":{"vector":[-0.887621252186858,-0.9703464825436028,1.5088192499226458,1.5289759526628028,-0.04680219182940796,-6.194770454495059,-7.0,-1.065521244024734],"fitted":10,"extremes":[1e-300,17.357142857142858],"restarted":10}}}', '2027-01-02 16:06:11.872149');
+INSERT INTO public.studies VALUES (3, 'listed', 1, 0, 0, 0, '{}', '2027-01-02 16:06:14.957559');
+INSERT INTO public.trials VALUES (2, 2, 4, 'completed', 'initial', NULL, '{"°C":40.0,"n":2,"c":"B","on":true}', NULL, '{"y":7.714285714285714}', '{}', '{}', NULL, '{}', '[]', '2027-01-02 16:06:12.020243', '2027-01-02 16:06:12.020243', NULL, '2027-01-02 16:06:12.059668');
+INSERT INTO public.trials VALUES (2, 3, 6, 'completed', 'initial', NULL, '{"°C":72.5,"n":7,"c":"B","on":true}', NULL, '{"y":17.357142857142858}', '{}', '{}', NULL, '{}', '[]', '2027-01-02 16:06:12.124047', '2027-01-02 16:06:12.124047', NULL, '2027-01-02 16:06:12.151469');
+INSERT INTO public.trials VALUES (2, 4, 8, 'completed', 'initial', NULL, '{"°C":87.5,"n":3,"c":"A","on":false}', NULL, '{"y":15.5}', '{}', '{}', NULL, '{}', '[]', '2027-01-02 16:06:12.197137', '2027-01-02 16:06:12.197137', NULL, '2027-01-02 16:06:12.24012');
+INSERT INTO public.trials VALUES (2, 5, 10, 'completed', 'initial', NULL, '{"°C":20.0,"n":6,"c":"A","on":true}', NULL, '{"y":8.857142857142858}', '{}', '{}', NULL, '{}', '[]', '2027-01-02 16:06:12.319792', '2027-01-02 16:06:12.319792', NULL, '2027-01-02 16:06:12.367795');
+INSERT INTO public.trials VALUES (2, 6, 12, 'completed', 'model', NULL, '{"°C":24.0,"n":1,"c":"B","on":true}', NULL, '{"y":4.428571428571429}', '{}', '{}', '{"y":{"mean":7.710385024325689,"std":2.3276657904409417},"cost":{"mean":2.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:12.615961', '2027-01-02 16:06:12.615961', NULL, '2027-01-02 16:06:12.664989');
+INSERT INTO public.trials VALUES (2, 7, 14, 'completed', 'model', NULL, '{"°C":20.0,"n":1,"c":"B","on":false}', NULL, '{"y":3.857142857142857}', '{}', '{}', '{"y":{"mean":5.504554459242957,"std":2.8587915504008765},"cost":{"mean":2.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:12.996031', '2027-01-02 16:06:12.996031', NULL, '2027-01-02 16:06:13.06905');
+INSERT INTO public.trials VALUES (2, 8, 16, 'completed', 'model', NULL, '{"°C":20.0,"n":1,"c":"A","on":false}', NULL, '{"y":3.857142857142857}', '{}', '{}', '{"y":{"mean":4.86846068868596,"std":1.8868191781105585},"cost":{"mean":2.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:13.435644', '2027-01-02 16:06:13.435644', NULL, '2027-01-02 16:06:13.495749');
+INSERT INTO public.trials VALUES (2, 9, 18, 'completed', 'model', NULL, '{"°C":20.0,"n":1,"c":"A","on":true}', NULL, '{"y":3.857142857142857}', '{}', '{}', '{"y":{"mean":4.11436520596755,"std":0.5138390215368939},"cost":{"mean":2.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:13.815308', '2027-01-02 16:06:13.815308', NULL, '2027-01-02 16:06:13.877264');
+INSERT INTO public.trials VALUES (2, 10, 19, 'completed', 'user', NULL, '{"°C":25.5,"n":2,"c":"B","on":true}', NULL, '{"y":1e-300}', '{"y":0.1}', '{}', NULL, '{"vial":"µ\u0000","n":1180591620717411303424}', '[]', '2027-01-02 16:06:13.930913', NULL, NULL, '2027-01-02 16:06:13.930913');
+INSERT INTO public.trials VALUES (2, 13, 20, 'pending', 'model', 'rig-1', '{"°C":20.0,"n":3,"c":"B","on":false}', NULL, '{}', '{}', '{}', '{"y":{"mean":-1.2609534511089837,"std":2.9956819849986527},"cost":{"mean":6.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:14.52915', '2027-01-02 16:06:14.52915', NULL, NULL);
+INSERT INTO public.trials VALUES (2, 11, 21, 'failed', 'model', 'rig-1', '{"°C":20.0,"n":3,"c":"B","on":true}', NULL, '{}', '{}', '{}', '{"y":{"mean":-1.7463559451765853,"std":2.599567249735007},"cost":{"mean":6.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:14.52915', '2027-01-02 16:06:14.52915', NULL, '2027-01-02 16:06:14.597411');
+INSERT INTO public.trials VALUES (2, 12, 21, 'abandoned', 'model', 'rig-1', '{"°C":20.0,"n":3,"c":"A","on":false}', NULL, '{}', '{}', '{}', '{"y":{"mean":-0.7776571307173031,"std":3.2285592263005185},"cost":{"mean":6.0,"std":0.0}}', '{}', '[]', '2027-01-02 16:06:14.52915', '2027-01-02 16:06:14.52915', NULL, NULL);
+INSERT INTO public.trials VALUES (2, 1, 22, 'completed', 'initial', NULL, '{"°C":55.0,"n":5,"c":"A","on":false}', NULL, '{"y":3.25}', '{}', '{}', NULL, '{}', '[{"changed_at":"2027-01-02T16:06:14.711731Z","status":"completed","parameters":{"°C":55.0,"n":5,"c":"A","on":false},"outcomes":{"y":12.857142857142858},"noise":{},"gradients":{},"metadata":{}}]', '2027-01-02 16:06:11.928246', '2027-01-02 16:06:11.928246', NULL, '2027-01-02 16:06:11.965352');
+INSERT INTO public.trials VALUES (2, 14, 23, 'queued', 'queued', NULL, '{"°C":25.5,"n":2,"c":"B","on":true}', NULL, '{}', '{}', '{}', NULL, '{}', '[]', '2027-01-02 16:06:14.777706', NULL, NULL, NULL);
+SELECT pg_catalog.setval('public.studies_id_seq', 3, true);
+ALTER TABLE ONLY public.alembic_version
+    ADD CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num);
+ALTER TABLE ONLY public.candidates
+    ADD CONSTRAINT pk_candidates PRIMARY KEY (study_id);
+ALTER TABLE ONLY public.definitions
+    ADD CONSTRAINT pk_definitions PRIMARY KEY (study_id, revision);
+ALTER TABLE ONLY public.replies
+    ADD CONSTRAINT pk_replies PRIMARY KEY (study_id, route, key);
+ALTER TABLE ONLY public.retired_names
+    ADD CONSTRAINT pk_retired_names PRIMARY KEY (name);
+ALTER TABLE ONLY public.studies
+    ADD CONSTRAINT pk_studies PRIMARY KEY (id);
+ALTER TABLE ONLY public.trials
+    ADD CONSTRAINT pk_trials PRIMARY KEY (study_id, id);
+ALTER TABLE ONLY public.studies
+    ADD CONSTRAINT uq_studies_name UNIQUE (name);
+CREATE INDEX ix_trials_edit ON public.trials USING btree (study_id, edit);
+CREATE INDEX ix_trials_expiry ON public.trials USING btree (expires_at);
+CREATE INDEX ix_trials_status ON public.trials USING btree (study_id, status, id);
+ALTER TABLE ONLY public.candidates
+    ADD CONSTRAINT fk_candidates_study_id FOREIGN KEY (study_id) REFERENCES public.studies(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.definitions
+    ADD CONSTRAINT fk_definitions_study_id FOREIGN KEY (study_id) REFERENCES public.studies(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.replies
+    ADD CONSTRAINT fk_replies_study_id FOREIGN KEY (study_id) REFERENCES public.studies(id) ON DELETE CASCADE;
+ALTER TABLE ONLY public.trials
+    ADD CONSTRAINT fk_trials_study_id FOREIGN KEY (study_id) REFERENCES public.studies(id) ON DELETE CASCADE;

@@ -1,0 +1,64 @@
+"""Databases that earlier versions wrote, which every later one must open whole.
+
+After adding a migration, add those of the new schema: `python -m tests.operation.test_stored`.
+"""
+
+import json
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+from alembic.script import ScriptDirectory
+from sqlalchemy import make_url
+
+from app.storage import migrate
+from tests.support import history
+from tests.support.inline import inline_service
+from tests.support.postgres import Postgres
+
+STORED = Path(__file__).with_name("stored")
+SCRIPTS = ScriptDirectory.from_config(migrate.configuration())
+
+
+@pytest.mark.parametrize("revision", [script.revision for script in SCRIPTS.walk_revisions()])
+def test_a_stored_database_opens_whole(tmp_path, database, revision):
+    url = make_url(database)
+    file = STORED / f"{revision}-{url.drivername}.sql"
+    if url.drivername == "sqlite":
+        with closing(sqlite3.connect(url.database)) as connection:
+            connection.executescript(file.read_text("utf-8"))
+    else:
+        with psycopg.connect(database) as connection:
+            connection.execute(file.read_text("utf-8"))
+    with inline_service(tmp_path, database=database) as http:
+        history.check(http, json.loads(file.with_suffix(".json").read_text()))
+
+
+def store(folder, postgres):
+    def sqlite_lines(url):
+        with closing(sqlite3.connect(make_url(url).database)) as connection:
+            return list(connection.iterdump())
+
+    def postgres_lines(url):
+        command = [postgres.programs / "pg_dump", "--inserts", "--no-owner", url]
+        lines = subprocess.check_output(command, encoding="utf-8").splitlines()
+        return [line for line in lines if line and not line.startswith(("--", "\\"))]
+
+    for url, dump in [
+        (f"sqlite:///{folder}/studies.db", sqlite_lines),
+        (postgres.create_database(), postgres_lines),
+    ]:
+        with inline_service(folder, database=url) as http:
+            exchanges = ",\n".join(map(json.dumps, history.fill(http)))
+        file = STORED / f"{SCRIPTS.get_current_head()}-{make_url(url).drivername}.sql"
+        file.write_text("\n".join(dump(url)) + "\n", "utf-8")
+        file.with_suffix(".json").write_text(f"[{exchanges}]\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, Postgres() as server:
+        store(Path(scratch), server)
