@@ -9,6 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
+from app.api.screening import LARGE_BYTES, Screen, check_count
 from app.domain.errors import TooLarge, Unavailable, invalid, not_among
 
 MAX_BODY_BYTES = 64 * 2**20
@@ -52,14 +53,18 @@ class JsonRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         known = {field.alias for field in self.dependant.query_params}
+        screen = self.body_field and Screen(self.body_field.field_info)
 
         async def parse_first(request: Request) -> Response:
             for name in request.query_params.keys() - known:
                 raise invalid(
                     not_among(name, "a query parameter of this route", sorted(known)), "query", name
                 )
-            if self.body_field:
-                request = _ParsedRequest(request, await read_body(request))
+            if screen:
+                check_count(body := await read_body(request))
+                request = _ParsedRequest(request, body)
+                if len(await request.body()) > LARGE_BYTES:
+                    await asyncio.to_thread(screen.check, await request.json())
             return await handle(request)
 
         return parse_first

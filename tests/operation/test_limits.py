@@ -7,8 +7,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from app.api.body import MAX_BODY_BYTES
+from app.api.screening import MAX_MEMBERS, MAX_VALUES
 from tests.support.inline import Inline, inline_service
-from tests.support.lab import Campaign, ok, real, refused
+from tests.support.lab import Campaign, choice, definition, ok, real, refused
 from tests.support.programs import eventually
 
 RESULT = {"parameters": {"x": 0}, "outcomes": {"y": 1}}
@@ -52,3 +53,23 @@ def test_large_bodies_share_one_budget_which_small_ones_never_need(server, new):
         study.observe(RESULT)
     eventually(lambda: send_large().status_code == 200)
     assert len(study.trials()) == 2
+
+
+def test_a_large_body_is_refused_at_its_first_fault(http, new):
+    study = new([real("x")])
+    results = [RESULT] * 10_000 + [{"trial": 1, "outcomes": {"y": "1", "z": "1"}}] * 10_000
+    problem = refused(study.post("observe", results), 422, at="/10000/outcomes/y", saying='"1"')
+    assert (len(problem["errors"]), study.trials()) == (1, [])
+
+    descriptors = {name: {f"d{n}": "high" for n in range(2000)} for name in "ABCDEFGHIJKL"}
+    nested = definition([choice("c", descriptors, descriptors=descriptors)])
+    problem = refused(http.post("/studies", json=nested), 422, at="/parameters/0/descriptors/A/d0")
+    assert len(problem["errors"]) == 1
+
+
+def test_a_body_with_too_many_parts_is_refused(http, new):
+    study = new([real("x")])
+    wide = {f"column {number}": 1 for number in range(MAX_MEMBERS + 1)}
+    refused(study.post("observe", [RESULT, wide]), 413, "too-large", saying="members")
+    many = b"[" + b"{}," * (MAX_VALUES // 2) + b"{}]"
+    refused(http.post(f"{study.path}/observe", content=many), 413, "too-large", saying="commas")
