@@ -13,6 +13,8 @@ FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --user-group --home-dir /data asktell \
     && install --directory --owner asktell --group asktell --mode 700 /data
 COPY --from=build /opt/asktell /opt/asktell
+# The key's file is only a path.
+# hadolint ignore=DL3064
 ENV PATH=/opt/asktell/bin:$PATH \
     ASKTELL_HOST=0.0.0.0 \
     ASKTELL_PORT=8000 \

@@ -1,14 +1,21 @@
 """What callers get when the model, or the service itself, goes wrong."""
 
+import asyncio
+import multiprocessing
+import os
+
 import numpy as np
 import pytest
 
+from app.domain.errors import Unavailable
 from app.engine.jobs import Suggest
 from app.engine.surrogates import training
 from app.storage.store import Store
-from app.studies.workers import TookTooLong, WorkerLost
+from app.studies import workers
+from app.studies.workers import LocalWorkers, TookTooLong, WorkerLost
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, distinct, ok, real, reals, refused
+from tests.support.programs import eventually
 from tests.support.server import Server
 
 
@@ -55,6 +62,27 @@ def test_when_no_computation_ends_the_caller_is_told_to_try_again(tmp_path, fail
             refused(answer, 503, "unavailable", saying="staged")
             assert answer.headers["Retry-After"] == "1"
         assert (len(ok(http.get("/studies"))["studies"]), study.trials()) == (1, [])
+
+
+def test_workers_that_cannot_start_are_reported_until_they_can(monkeypatch, caplog):
+    async def lose_and_regain(local):
+        others = set(multiprocessing.active_children())
+        await local.start()
+        monkeypatch.setattr(workers, "_begin", os.getpriority)  # it fails without arguments
+        (only,) = set(multiprocessing.active_children()) - others
+        only.kill()
+        waiting = asyncio.create_task(local.run(None))
+        await asyncio.to_thread(eventually, lambda: "failed to start" in caplog.text)
+        with pytest.raises(Unavailable, match="no compute worker"):
+            await local.run(None)
+        monkeypatch.setattr(workers, "_begin", os.getpid)
+        await waiting
+        local.check()
+        await local.stop()
+
+    monkeypatch.setattr(workers, "_begin", os.getpid)
+    monkeypatch.setattr(workers, "run_job", str)
+    asyncio.run(lose_and_regain(LocalWorkers(1, 60)))
 
 
 def test_a_suggest_does_not_land_on_a_study_that_replaced_its_own(tmp_path):

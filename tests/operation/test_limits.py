@@ -1,13 +1,19 @@
 """More work than the service can hold."""
 
+import asyncio
 import json
 import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from fastapi import Request
+
+from app.api import body
 from app.api.body import MAX_BODY_BYTES
 from app.api.screening import MAX_MEMBERS, MAX_VALUES
+from app.domain.errors import Unavailable
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, choice, definition, ok, real, refused
 from tests.support.programs import eventually
@@ -53,6 +59,13 @@ def test_large_bodies_share_one_budget_which_small_ones_never_need(server, new):
         study.observe(RESULT)
     eventually(lambda: send_large().status_code == 200)
     assert len(study.trials()) == 2
+
+
+def test_a_body_that_stops_arriving_is_given_up(monkeypatch):
+    monkeypatch.setattr(body, "SILENCE_SECONDS", 0.01)
+    silent = Request({"type": "http", "headers": []}, receive=asyncio.Event().wait)
+    with pytest.raises(Unavailable, match="no more of the body"):
+        asyncio.run(body.read_body(silent))
 
 
 def test_a_large_body_is_refused_at_its_first_fault(http, new):
