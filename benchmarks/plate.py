@@ -3,16 +3,11 @@
 python -m benchmarks.plate
 """
 
-import psutil
+import numpy as np
 
-from benchmarks.harness import Optuna, Ours, np, random_points, service, timed
+from benchmarks.harness import Optuna, Ours, peak_memory, random_points, service, timed
+from benchmarks.problems import names_of
 from benchmarks.wait import MIXED, response
-
-
-def peak_megabytes(process):
-    """Linux only."""
-    with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
-        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) // 1024
 
 
 def main():
@@ -20,14 +15,11 @@ def main():
     candidates = random_points(MIXED, 100_000, np.random.default_rng(0))
     history = candidates[:200]
     with service() as server:
-        created, ours = timed(
-            lambda: Ours(server.http, MIXED, experiment, history, candidates=candidates)
-        )
-        seconds, _ = timed(ours.ask, 96)
-        web, worker = psutil.Process(server.process.pid), max(map(peak_megabytes, server.workers()))
+        created, ours = timed(lambda: Ours(server.http, MIXED, names_of(2), candidates=candidates))
+        seconds, _ = timed(ours.having(history, experiment).ask, 96)
         print(f"creating the study: {created:.2f} s; the plate: {seconds:.2f} s")
-        print(f"peak memory: web process {peak_megabytes(web)} MB, worker {worker} MB", flush=True)
-    theirs, _ = timed(Optuna(MIXED, experiment, history).ask, 96)
+        print(peak_memory(server), flush=True)
+    theirs, _ = timed(Optuna(MIXED, names_of(2)).having(history, experiment).ask, 96)
     print(f"Optuna: {theirs:.1f} s; ours / Optuna: {seconds / theirs:.3f}")
 
 

@@ -14,6 +14,10 @@ from scipy.stats import ortho_group
 from tests.support.lab import choice, ordinal, real
 
 
+def names_of(goals, limits=0):
+    return [f"y{index}" for index in range(goals)] + [f"g{index}" for index in range(limits)]
+
+
 @dataclass
 class Problem:
     """`truth` maps rows (m, parameters) to goals to minimise, then limits to keep below 0."""
@@ -32,6 +36,7 @@ class Problem:
 
     def __post_init__(self):
         self.context = [p["name"] for p in self.parameters if p.get("context")]
+        self.names = names_of(self.goals, self.limits)
         rng = np.random.default_rng(0)
         rows = self.random_rows(4096 if self.goals == 1 else 60_000, rng)
         self.typical = np.median(self.values(rows), axis=0)[: self.goals]
@@ -89,8 +94,16 @@ class Problem:
     def outcomes(self, point, rng):
         values = self.values(self.rows([point]))[0]
         values = values + self.noise(values) * rng.normal(size=len(values))
-        names = [f"y{i}" for i in range(self.goals)] + [f"g{i}" for i in range(self.limits)]
-        return dict(zip(names, values.tolist(), strict=True))
+return dict(zip(self.names, values.tolist(), strict=True))
+
+    def run(self, side, seed, distort=lambda number, outcomes: outcomes):
+        """One campaign's points. `distort` may spoil the outcomes of the numbered experiment."""
+        rng, points = np.random.default_rng([seed, 1]), []
+        while len(points) < self.budget:
+            batch = side.ask(self.batch, {name: rng.random() for name in self.context})
+            side.tell([distort(n, self.outcomes(p, rng)) for n, p in enumerate(batch, len(points))])
+            points += batch
+        return points
 
     def curve(self, points):
         """log10 of the noise-free regret after each experiment, where a typical point's is 1."""
@@ -150,7 +163,7 @@ def valley(rng):
         z = offsets(rows)
         return z[:, 0] ** 2 + 20 * ((z[:, 1:] - 2 * z[:, :-1] ** 2) ** 2).sum(axis=1)
 
-    return Problem(unit_floats(size), truth, 20 + 6 * size, hints=[centre])
+    return Problem(unit_floats(size), truth, 42, hints=[centre])
 
 
 def peaks(rng, **more):

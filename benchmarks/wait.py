@@ -6,7 +6,10 @@ python -m benchmarks.wait [words of a row's name ...]
 import sys
 import time
 
-from benchmarks.harness import Optuna, Ours, milliseconds, np, random_points, service, timed
+import numpy as np
+
+from benchmarks.harness import Optuna, Ours, milliseconds, random_points, service, timed
+from benchmarks.problems import names_of
 from tests.support.lab import choice, reals, whole
 
 EXPERIMENT_SECONDS = 0.2
@@ -19,7 +22,7 @@ def floats(count):
 def response(goals=1, limits=0, seed=0):
     """Smooth outcomes with a few basins each, and a little noise."""
     rng = np.random.default_rng(seed)
-    names = [f"y{index}" for index in range(goals)] + [f"g{index}" for index in range(limits)]
+    names = names_of(goals, limits)
     centres = rng.random((len(names), 50))
 
     def experiment(point):
@@ -78,17 +81,19 @@ def main(words):
             for seed in range(3):
                 experiment, rounds = response(seed=seed, **shape), 10 if batch == 1 else 3
                 history = random_points(parameters, results - 5, np.random.default_rng(seed))
+                names = list(experiment(history[0]))
                 for seconds, pause in ((paused, EXPERIMENT_SECONDS), (hurried, 0)):
                     ours = Ours(
                         server.http,
                         parameters,
-                        experiment,
-                        history,
+                        names,
                         seed=seed,
                         algorithm=ALGORITHMS.get(name, {}),
                     )
-                    seconds += waits(ours, experiment, batch, rounds, pause)
-                peer = Optuna(parameters, experiment, history, seed)
+                    seconds += waits(
+                        ours.having(history, experiment), experiment, batch, rounds, pause
+                    )
+                peer = Optuna(parameters, names, seed).having(history, experiment)
                 theirs += waits(peer, experiment, batch, rounds if results < 1000 else 2)
             cells = map(milliseconds, (paused, hurried, theirs))
             print(

@@ -23,6 +23,8 @@ class LeaveOneOut(Value):
 
 class Insight(Value):
     results: int
+    doubted: list[int]
+    """The trials that the model leaves out, because the other results contradict them."""
     importance: dict[str, float]
     """Each parameter's share of the predicted variation, interactions included. They sum to 1."""
     noise: float

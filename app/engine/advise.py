@@ -80,6 +80,7 @@ def recommend(job: Recommend) -> Proposal:
     points = [Proposed(study.point(rows[index]), "model", predictions[index]) for index in order]
     unmeasured = [n for n in modelled(study, job.scope.constraints) if n not in model.posteriors]
     warnings = [f"{shown(name)} has no result yet and was left out" for name in unmeasured]
+    warnings += model.warnings()
     if chances.max() < DOUBTFUL:
         warnings.append(
             "no point is likely to succeed and meet the constraints; this is the likeliest"

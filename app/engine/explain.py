@@ -28,12 +28,14 @@ def explain(job: Explain) -> dict[str, Insight]:
         assert isinstance(gp, GaussianProcess)
         values, noise = table.outcomes[name], table.noise[name]
         measured = np.flatnonzero(~np.isnan(values))
-        chosen = np.sort(rng.permutation(measured)[:CAPACITY])
+        trusted = measured[~np.isin(table.ids[measured], model.doubted(name))]
+        chosen = np.sort(rng.permutation(trusted)[:CAPACITY])
         data = Data.of(space.features(table.rows[chosen]), values[chosen], noise[chosen])
         gp = gp.conditioned_on(data)
         middle, spread = gp.warp.inverse(np.zeros(1)), np.sqrt(np.median(gp.noise))
         insights[name] = Insight(
             results=len(measured),
+            doubted=model.doubted(name),
             importance=dict(zip(space.names, _importance(gp, space).tolist(), strict=True)),
             noise=min(
                 (spread / gp.warp.width(middle, np.array([gp.warp.half_range]))).item()

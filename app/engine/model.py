@@ -9,7 +9,7 @@ import numpy as np
 
 from app.domain.algorithm import Gp, HyperparameterBounds, Neural, Refit
 from app.domain.definition import Outcome
-from app.domain.errors import NoModel
+from app.domain.errors import NoModel, shown
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.values import Array
@@ -20,6 +20,7 @@ from app.engine.surrogates.base import Posterior
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.gp import GaussianProcess
 from app.engine.surrogates.neural import Network
+from app.engine.surrogates.outliers import Robust
 from app.engine.surrogates.separate import (
     Derivatives,
     Integrated,
@@ -69,7 +70,7 @@ class Model:
         model = cls(study, space, state)
         for name in outcomes:
             if not np.isnan(table.outcomes[name]).all():
-                model._add(name, _data(space, table, features, name, options), options, focus)
+                model._add(name, table, features, options, focus)
         for goal in study.goals:
             if goal.name in model.posteriors:
                 model.scales[goal.name] = model.posteriors[goal.name].warp
@@ -82,21 +83,38 @@ class Model:
         trainer = Trainer(space, VERDICTS, focus, study.seed)
         return replace(model, failure=trainer(data, (0, 0), state.setdefault("failure", {})))
 
-    def _add(self, name: str, data: Data, options: Gp | Neural, focus: Array) -> None:
+    def _add(
+        self, name: str, table: Table, features: Array, options: Gp | Neural, focus: Array
+    ) -> None:
         def state(kind: str) -> State:
             return self.state.setdefault(kind, {}).setdefault(name, {})
 
         seed, bends = self.study.seed, _bends(self.study.outcomes[name])
+        data = _data(self.space, table, features, name, options)
         if isinstance(options, Neural):
             data = reduced(data, CAPACITY, focus, np.random.default_rng([seed, len(data)]))
             self.posteriors[name] = Network(data, bends, options, state("networks"), seed)
             return
         trainer = Trainer(self.space, options, focus, seed)
         if options.gradients == "separate":
-            self.posteriors[name] = value = trainer(without_slopes(data), (0, 0), state("gps"))
+            self.posteriors[name] = value = trainer(without_slopes(data), (0, 0), state("values"))
             self.derivatives[name] = train_derivatives(trainer, data, value, state("derivatives"))
         else:
-            self.posteriors[name] = trainer(data, bends, state("gps"))
+            known = ~np.isnan(table.outcomes[name])
+            robust = Robust(trainer, bends, table.ids[known], table.coming_from("model")[known])
+            self.posteriors[name] = robust(data, state("gps"))
+
+    def doubted(self, outcome: str) -> list[int]:
+        """The trials whose value of this outcome was left out as a mistake."""
+        return [trial for trial, _ in self.state.get("gps", {}).get(outcome, {}).get("doubted", [])]
+
+    def warnings(self) -> list[str]:
+        return [
+            f"the model leaves out {shown(name)} of trial {trial}, which the other results "
+            "contradict; correct it, or repeat the experiment"
+            for name in self.posteriors
+            for trial in self.doubted(name)
+        ]
 
     @property
     def goals(self) -> list[Outcome]:

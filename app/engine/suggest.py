@@ -89,7 +89,9 @@ class _Batch:
         points = list(map(Proposed, map(self.study.point, rows), self.sources, predictions))
         state = model.state if model else self.job.snapshot.state
         return Proposal(
-            points, state | ({"trust_region": self.epoch.state()} if self.epoch else {}), warnings
+            points,
+            state | ({"trust_region": self.epoch.state()} if self.epoch else {}),
+            warnings + (model.warnings() if model else []),
         )
 
     def _next(self) -> tuple[Array | None, Source]:
@@ -110,6 +112,7 @@ class _Batch:
         early = (
             counted.sum() + len(self.rows) - self.sources.count("probe") < algorithm.initial.count
         )
+        early |= self._shared_never_varied()
         if not polishing and (early or not self._can_model or not len(self._ranking)):
             start = self._design.next(region)
             if (
@@ -137,6 +140,16 @@ class _Batch:
             if (row := planner.best_in(self._boxes[region, length], chosen, wanted)) is not None:
                 return row, source
         return planner.best_in(region, chosen, wanted), source
+
+    def _shared_never_varied(self) -> bool:
+        """However many results a plate gave, they say nothing about the settings that it shared."""
+        if not self.job.shared or self.rows:
+            return False
+        open_ = (
+            np.isin(self.space.names, self.job.shared) & self.whole.free & (self.space.sizes > 1)
+        )
+        settings = self.table.suggested[self.table.live][:, open_]
+        return bool((settings == settings[:1]).all(axis=0).any())
 
     @cached_property
     def _design(self) -> Design:

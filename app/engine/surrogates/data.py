@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.domain.values import Array, Indices
+from app.domain.values import Array, Indices, Mask
 
 LANDMARKS = 256
 # Half the width of the difference that stands for a derivative, in positions. Its error, about
@@ -36,10 +36,10 @@ class Data:
     ) -> Self:
         """Leaves out the rows that have no value."""
         known = np.flatnonzero(~np.isnan(values))
-        ordered = np.sort(values[known])
-        places = np.linspace(0, len(ordered) - 1, min(len(ordered), LANDMARKS)).round().astype(int)
         slopes = slopes or (features[:, :0], features[:, :0])
-        data = cls(features, values, noise, np.ones(len(values)), *slopes, ordered[places])
+        data = cls(
+            features, values, noise, np.ones(len(values)), *slopes, _landmarks(values[known])
+        )
         return data if len(known) == len(values) else data.subset(known)
 
     def __len__(self) -> int:
@@ -48,6 +48,13 @@ class Data:
     def subset(self, chosen: Indices) -> Self:
         fields = ("features", "values", "noise", "repeats", "slopes", "slope_noise")
         return replace(self, **{name: getattr(self, name)[chosen] for name in fields})
+
+    def without(self, unwanted: Mask, landmarks: Array | None = None) -> Self:
+        """As if those results had never been, so with other landmarks."""
+        if not unwanted.any():
+            return self
+        rest = self.subset(np.flatnonzero(~unwanted))
+        return replace(rest, landmarks=_landmarks(rest.values) if landmarks is None else landmarks)
 
     @cached_property
     def sloped(self) -> tuple[Indices, ...]:
@@ -81,3 +88,8 @@ class Data:
     def at_points(self, array: Array) -> Array:
         """The transpose of the operator, on the last axis."""
         return array if self.operator is None else array @ self.operator
+
+
+def _landmarks(values: Array) -> Array:
+    places = np.linspace(0, len(values) - 1, min(len(values), LANDMARKS))
+    return np.sort(values)[places.round().astype(int)]

@@ -53,6 +53,15 @@ def negative_log_likelihood(vector: Array, data: Data, family: Family) -> tuple[
     return float(loss), gradient.vector()
 
 
+def log_density(vector: Array, data: Data, family: Family, prior: Prior) -> float:
+    """Of the hyperparameters and the halved values, so that it compares between sets of results."""
+    standard = (vector - prior.centre) / prior.spread
+    units = len(data) * (np.log(2 * np.pi) / 2 + np.log(Warp.of(data.landmarks).half_range))
+    return (
+        -negative_log_likelihood(vector, data, family)[0] - 0.5 * float(standard @ standard) - units
+    )
+
+
 def fit(data: Data, family: Family, prior: Prior, starts: list[Array], steps: int) -> Array:
     """The best hyperparameter vector that L-BFGS reaches from any of the starts."""
 

@@ -16,6 +16,7 @@ def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -
     """
     if len(data) > capacity:
         wanted = [
+            np.array([data.values.argmin(), data.values.argmax()]),
             _nearest(data, focus[: capacity // 8], capacity // 8),
             _nearest(data, focus[:4], capacity // 3),
             np.arange(len(data))[-capacity // 8 :],  # or the search would repeat its last mistakes

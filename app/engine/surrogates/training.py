@@ -36,13 +36,17 @@ class Trainer:
     def refit(self) -> Refit:
         return NEVER if self.options.refit == "never" else self.options.refit
 
+    @property
+    def family(self) -> Family:
+        return Family(self.options.kernel, self.space.groups)
+
+    def prior(self, bends: tuple[float, float]) -> Prior:
+        return Prior.of(self.space, bends, self.refit.bounds)
+
     def __call__(self, data: Data, bends: tuple[float, float], state: State) -> GaussianProcess:
         """Updates `state`."""
         rng, count = np.random.default_rng([self.seed, len(data)]), len(data)
-        family, prior = (
-            Family(self.options.kernel, self.space.groups),
-            Prior.of(self.space, bends, self.refit.bounds),
-        )
+        family, prior = self.family, self.prior(bends)
         if starts := self._starts(data, prior, state):
             some = reduced(
                 data, FIT_CAPACITY // (1 if data.operator is None else 2), self.focus, rng
