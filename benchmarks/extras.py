@@ -40,10 +40,10 @@ def gradients(http):
         (centre, offsets), bumps = tilted(rng, 6, stretch=6), waves(rng, 6, 1.5)
         problem = Problem(
             unit_floats(6),
-            lambda x: (offsets(x) ** 2).sum(axis=1) + 0.3 * bumps(x),
+            lambda x, z=offsets, bumps=bumps: (z(x) ** 2).sum(axis=1) + 0.3 * bumps(x),
             40,
             hints=[centre],
-        )  # noqa: B023
+        )
         plain.append(curve(http, problem, seed))
         helped.append(problem.curve(problem.run(WithGradients(http, problem, seed=seed), seed)))
     print(f"gradients, 6 parameters: {speed_up(helped, plain):.2f} times fewer experiments")
@@ -66,7 +66,8 @@ def trust_region(http):
         )
     ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
     print(
-        f"trust region, 50 parameters: {speed_up(helped, plain, 10):.2f} times fewer; regret with and without: {ends}"
+        f"trust region, 50 parameters: {speed_up(helped, plain, 10):.2f} times fewer; "
+        f"regret with and without: {ends}"
     )
 
 
@@ -106,7 +107,8 @@ def descriptors(http):
             curves[kind].append(curve(http, problem, seed))
     for kind in ("informative", "useless"):
         print(
-            f"{kind} descriptors of 40 ligands: {speed_up(curves[kind], curves['none']):.2f} times fewer"
+            f"{kind} descriptors of 40 ligands: "
+            f"{speed_up(curves[kind], curves['none']):.2f} times fewer"
         )
 
 
@@ -139,7 +141,8 @@ def mistakes(http):
     for factor, found in ratios.items():
         misled = f"{sum(recommended[factor])} of {len(recommended[factor])}"
         print(
-            f"a reading times {factor}: {gmean(found):.2f} times the experiments; recommended in {misled}"
+            f"a reading times {factor}: {gmean(found):.2f} times the experiments; "
+            f"recommended in {misled}"
         )
 
 

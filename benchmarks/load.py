@@ -47,7 +47,8 @@ def size():
             seconds = waits(ours, response(), 1, 20, EXPERIMENT_SECONDS)
             base, after = base or np.median(seconds), ours.study.best()[0]["outcomes"]["y0"]
             print(
-                f"{count} results: {milliseconds(seconds)} ms, {np.median(seconds) / base:.2f} of the first; best {before:.4f} to {after:.4f}"
+                f"{count} results: {milliseconds(seconds)} ms, "
+                f"{np.median(seconds) / base:.2f} of the first; best {before:.4f} to {after:.4f}"
             )
         print(peak_memory(server))
 
@@ -109,13 +110,16 @@ def crowd():
         Optuna(PARAMETERS, NAMES, storage=storage)
         theirs = sum(pool.map(optuna_process, [storage] * 2, [manager.Barrier(2)] * 2))
     print(
-        f"32 studies: {many:.0f} rounds a second; two Optuna processes: {theirs:.0f}; ratio {many / theirs:.2f}"
+        f"32 studies: {many:.0f} rounds a second; "
+        f"two Optuna processes: {theirs:.0f}; ratio {many / theirs:.2f}"
     )
     print(
-        f"one study: 32 clients {together:.0f} rounds a second; one client {alone:.0f}; ratio {together / alone:.2f}"
+        f"one study: 32 clients {together:.0f} rounds a second; "
+        f"one client {alone:.0f}; ratio {together / alone:.2f}"
     )
     print(
-        f"observe: idle {milliseconds(idle)} ms, busy {milliseconds(busy)} ms; 95th percentile over idle median {np.percentile(busy, 95) / np.median(idle):.1f}"
+        f"observe: idle {milliseconds(idle)} ms, busy {milliseconds(busy)} ms; "
+        f"95th percentile over idle median {np.percentile(busy, 95) / np.median(idle):.1f}"
     )
 
 
@@ -129,7 +133,8 @@ def start():
             firsts.append(timed(ours.ask, 1)[0])
             ours.tell([response()(ours.open[0]["parameters"])])
     print(
-        f"first suggest after a restart: {milliseconds(firsts)} ms; usual wait {milliseconds(usual)} ms"
+        f"first suggest after a restart: {milliseconds(firsts)} ms; "
+        f"usual wait {milliseconds(usual)} ms"
     )
 
 

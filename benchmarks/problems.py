@@ -94,7 +94,7 @@ class Problem:
     def outcomes(self, point, rng):
         values = self.values(self.rows([point]))[0]
         values = values + self.noise(values) * rng.normal(size=len(values))
-return dict(zip(self.names, values.tolist(), strict=True))
+        return dict(zip(self.names, values.tolist(), strict=True))
 
     def run(self, side, seed, distort=lambda number, outcomes: outcomes):
         """One campaign's points. `distort` may spoil the outcomes of the numbered experiment."""

@@ -19,6 +19,9 @@ class Space:
         self.sizes = np.array([axis.size or np.inf for axis in self.axes], dtype=float)
         self.low = np.array([axis.low for axis in self.axes])
         self.high = np.array([axis.high for axis in self.axes])
+        # Plain floats are converted all at once, which matters in a search's many small steps.
+        self._spans = np.where(self.high > self.low, self.high - self.low, 1)
+        self._special = [index for index, axis in enumerate(axes) if axis.size or axis.log]
         self._labels = {
             index: axis
             for index, axis in enumerate(self.axes)
@@ -54,20 +57,23 @@ class Space:
         return dict(zip(self.names, rows.T, strict=True))
 
     def positions(self, rows: Array) -> Array:
-        positions = np.empty_like(rows)
-        for index, axis in enumerate(self.axes):
-            positions[:, index] = axis.position(rows[:, index])
-        return positions.clip(-FARTHEST, FARTHEST)
+        positions = (rows - self.low) / self._spans
+        for index in self._special:
+            positions[:, index] = self.axes[index].position(rows[:, index])
+        return np.minimum(np.maximum(positions, -FARTHEST), FARTHEST)
 
     def rows(self, positions: Array) -> Array:
         """The nearest valid rows."""
-        rows = np.empty_like(positions)
-        for index, axis in enumerate(self.axes):
-            rows[:, index] = axis.code(positions[:, index])
+        rows = np.minimum(np.maximum(self.low + self._spans * positions, self.low), self.high)
+        rows = np.where(positions >= 1, self.high, rows)
+        for index in self._special:
+            rows[:, index] = self.axes[index].code(positions[:, index])
         return rows
 
     def features(self, rows: Array) -> Array:
         positions = self.positions(rows)
+        if not self._labels:
+            return positions
         blocks = [positions[:, self.ordered]]
         for index, axis in self._labels.items():
             levels = (positions[:, index] * axis.size).astype(int)

@@ -8,6 +8,9 @@ from app.domain.values import Array, Indices
 from app.engine.surrogates.data import Data
 
 
+FOCI = 16
+
+
 def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -> Data:
     """At most `capacity` results: the foci, their neighbours, the newest, and some of the rest.
 
@@ -15,10 +18,11 @@ def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -
     are kept, nearest the foci first.
     """
     if len(data) > capacity:
+        distances = _squared_distances(data, focus[:FOCI])
         wanted = [
             np.array([data.values.argmin(), data.values.argmax()]),
-            _nearest(data, focus[: capacity // 8], capacity // 8),
-            _nearest(data, focus[:4], capacity // 3),
+            _least(distances.min(axis=0), capacity // 8),
+            _least(distances[:4].min(axis=0), capacity // 3),
             np.arange(len(data))[-capacity // 8 :],  # or the search would repeat its last mistakes
             rng.choice(len(data), capacity, replace=False),
         ]
@@ -26,17 +30,21 @@ def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -
         first = np.sort(np.unique(order, return_index=True)[1])
         data = data.subset(np.sort(order[first][:capacity]))
     if len(data.sloped[0]) > capacity:
-        order, slopes = _nearest(data, focus[:4], len(data)), data.slopes.copy()
+        order, slopes = _squared_distances(data, focus[:4]).min(axis=0).argsort(), data.slopes.copy()
         slopes[order[(~np.isnan(slopes[order])).sum(axis=1).cumsum() > capacity]] = np.nan
         data = replace(data, slopes=slopes)
     return data
 
 
-def _nearest(data: Data, centres: Array, count: int) -> Indices:
-    squares = (centres**2).sum(axis=1)[:, None] - 2 * centres @ data.features.T
-    distances = squares.min(axis=0) + np.einsum("nw,nw->n", data.features, data.features)
-    near = np.argpartition(distances, count - 1)[:count]
-    return near[np.argsort(distances[near], kind="stable")]
+def _squared_distances(data: Data, centres: Array) -> Array:
+    squares = -2 * centres @ data.features.T
+    squares += (centres**2).sum(axis=1)[:, None]
+    squares += np.einsum("nw,nw->n", data.features, data.features)
+    return squares
+
+
+def _least(values: Array, count: int) -> Indices:
+    return np.argpartition(values, count - 1)[:count]
 
 
 def merged(data: Data) -> Data:
