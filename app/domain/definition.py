@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from app.domain.algorithm import Algorithm, Bayes
-from app.domain.parameters import Bound, Parameter
+from app.domain.parameters import Bound, CategoricalParameter, Parameter
 from app.domain.values import WHOLE, Label, Point, Value
 
 MAX_PARAMETERS = 200
+MAX_LABELS = 5000  # each is a column of the model's input
 MAX_OUTCOMES = 100
 MAX_CONSTRAINTS = 200
 MAX_CANDIDATES = 250_000
@@ -63,7 +64,14 @@ def _check_outcomes(outcomes: list[Outcome]) -> list[Outcome]:
     return outcomes
 
 
-Parameters = Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS)]
+def _check_labels(parameters: list[Parameter]) -> list[Parameter]:
+    labels = sum(len(p.values) for p in parameters if isinstance(p, CategoricalParameter))
+    if labels > MAX_LABELS:
+        raise ValueError(f"the categories have {labels} values in all, and may have {MAX_LABELS}")
+    return parameters
+
+
+Parameters = Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS), AfterValidator(_check_labels)]
 Outcomes = Annotated[
     list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES), AfterValidator(_check_outcomes)
 ]

@@ -125,6 +125,7 @@ class Fit(Answer):
 @dataclass(frozen=True)
 class Insight(Answer):
     results: int
+    doubted: list[int]
     importance: dict[str, float]
     noise: float
     fit: Fit

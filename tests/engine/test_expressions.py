@@ -96,3 +96,18 @@ def test_a_tie_of_decimals(text, as_decimals, as_floats):
     condition, columns = parse_condition(text, SYMBOLS), {"a": np.array(0.1), "b": np.array(0.2)}
     assert holds(condition, columns) == as_decimals
     assert holds(condition, columns, Leeway(continuous={"a": 1e-11})) == as_floats
+
+
+def test_nested_conditions_are_evaluated_once_each():
+    class Counting(dict):
+        reads = 0
+
+        def __getitem__(self, name):
+            self.reads += 1
+            return super().__getitem__(name)
+
+    text, columns = "a < 2", Counting(COLUMNS)
+    for _ in range(9):
+        text = f"1 < 2 * ({text})"
+    assert holds(parse_condition(text, SYMBOLS), columns).item()
+    assert columns.reads <= 10

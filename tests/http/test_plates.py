@@ -94,3 +94,10 @@ def test_an_untried_value_is_predicted_from_its_descriptors(new, copies):
     assert ok(study.post("recommend"))["points"][0]["parameters"]["ligand"] == min(
         size, key=size.get
     )
+
+
+def test_a_shared_setting_is_varied_however_many_results_the_first_plate_gave(new):
+    study = new([real("T", 20, 120), *reals("ab")])
+    first, second = (study.run(lambda p: p["a"] * p["b"], 1, count=24, shared=["T"]) for _ in "12")
+    assert abs(first[0]["T"] - second[0]["T"]) > 1
+    assert [trial["source"] for trial in study.trials()[24:26]] == ["initial", "model"]

@@ -108,31 +108,39 @@ def _compare(comparison: Compare, columns: Columns, leeway: Leeway) -> Mask:
             return (low > 0) | (high < 0)
         case "<":
             # A tie of decimals is not "less", though its interval reaches below zero.
-            least, most = bounds(comparison.gap, columns, {})
+            least, most = bounds(comparison.gap, columns, {}) if slack else (low, high)
             return (most < 0) | (low < np.minimum(least, 0))
 
 
 @np.errstate(all="ignore")
 def bounds(term: Term, columns: Columns, radii: Mapping[str, float]) -> tuple[Array, Array]:
     """Interval arithmetic: the range of a term as each name moves within its radius."""
+    low, _, high = _interval(term, columns, radii)
+    return low, high
+
+
+def _interval(term: Term, columns: Columns, radii: Mapping[str, float]) -> tuple[Array, ...]:
+    """The least value, the value itself and the greatest, in one pass over the tree."""
     match term:
         case Column(name) | Formula(name) if name in radii:
-            low, high = value(term, columns) - radii[name], value(term, columns) + radii[name]
+            middle = value(term, columns)
+            low, high = middle - radii[name], middle + radii[name]
         case Formula(_, body):
-            return bounds(body, columns, radii)
+            return _interval(body, columns, radii)
         case Call("+" | "min" | "max" as rising, arguments):
-            lows, highs = zip(*(bounds(a, columns, radii) for a in arguments), strict=True)
-            return _FUNCTIONS[rising](*lows), _FUNCTIONS[rising](*highs)
+            ranges = [_interval(argument, columns, radii) for argument in arguments]
+            return tuple(_FUNCTIONS[rising](*ends) for ends in zip(*ranges, strict=True))
         case Call(function, arguments) if function != "nonzero":
-            ranges = [bounds(argument, columns, radii) for argument in arguments]
+            ranges = [_interval(argument, columns, radii) for argument in arguments]
+            middle = _FUNCTIONS[function](*(middle for _, middle, _ in ranges))
             # These functions are monotone on each side of zero, so extremes lie at ends or there.
-            points = ((low, high, np.clip(0, low, high)) for low, high in ranges)
+            points = ((low, high, np.clip(0, low, high)) for low, _, high in ranges)
             results = [_FUNCTIONS[function](*corner) for corner in itertools.product(*points)]
-            defined = np.where(np.isnan(value(term, columns)), np.nan, 0)
-            low, high = reduce(np.fmin, results) + defined, reduce(np.fmax, results) + defined
+            defined = np.where(np.isfinite(middle), 0, np.nan)
+            low, middle, high = (end + defined for end in (reduce(np.fmin, results), middle, reduce(np.fmax, results)))
         case _:
-            low = high = value(term, columns)
-    return low - _blur(low), high + _blur(high)
+            low = middle = high = value(term, columns)
+    return low - _blur(low), middle, high + _blur(high)
 
 
 def _blur(number: Array) -> Array:

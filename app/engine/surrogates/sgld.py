@@ -1,5 +1,6 @@
 """Stochastic gradient Langevin dynamics (Welling and Teh, 2011; Li et al., 2016)."""
 
+import inspect
 import math
 
 import torch
@@ -13,6 +14,9 @@ class SGLD(Optimizer):
     setting may differ between parameter groups. In the long run, w is a draw from the density
     exp(-(loss + prior_precision |w|² / 2) / temperature).
     """
+
+    # Torch wraps this in a guard for its compiler, whose import takes seconds at the first call.
+    add_param_group = inspect.unwrap(Optimizer.add_param_group)
 
     def __init__(
         self,
