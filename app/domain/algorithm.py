@@ -42,7 +42,7 @@ class Refit(Value):
     """When and how hyperparameters are fitted. The model itself always uses the newest results."""
 
     every: Count | None = None
-    """Refit after so many new results. By default, once they have grown by 2 %."""
+    """Refit after so many new results. By default, once they have grown by 6 %."""
     skip: Annotated[int, Field(ge=0, le=1_000_000), WHOLE] = 0
     """Keep the prior's values up to so many results."""
     last: Count | None = None
@@ -196,7 +196,7 @@ Feasibility = Annotated[Probability | Optimistic, Field(discriminator="type")]
 class Initial(Value):
     """The trials that come before the model takes over."""
 
-    count: Count = 5
+    count: Count = 4
     """Results that exist already count towards it."""
     strategy: Literal["sobol", "acquisition"] = "sobol"
     """Run the Sobol points, or, once results differ, descend the acquisition from each."""

@@ -71,7 +71,9 @@ def _check_labels(parameters: list[Parameter]) -> list[Parameter]:
     return parameters
 
 
-Parameters = Annotated[list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS), AfterValidator(_check_labels)]
+Parameters = Annotated[
+    list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS), AfterValidator(_check_labels)
+]
 Outcomes = Annotated[
     list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES), AfterValidator(_check_outcomes)
 ]

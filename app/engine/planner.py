@@ -121,7 +121,7 @@ class Planner:
         front, reference = self._scores[judging.pareto(self._scores)], self._typical
         if len(front):
             reference = np.maximum(
-                front.max(axis=0) + 0.1 * np.ptp(front, axis=0) + 1e-3, reference
+                front.max(axis=0) + 0.4 * np.ptp(front, axis=0) + 1e-3, reference
             )
         return Standing(front, reference, self._results)
 

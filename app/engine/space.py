@@ -6,6 +6,8 @@ from app.domain.study import Study
 from app.domain.values import Array, Mask
 from app.engine.axes import FARTHEST, Axis, Levels, Range, axis_of
 
+FEW_LEVELS = 6
+
 
 class Space:
     @classmethod
@@ -30,7 +32,10 @@ class Space:
 
         # Features come in groups that share a lengthscale: a position, a one-hot block, or one
         # descriptor. `groups` gives the group of each feature, `owners` each group's parameter.
-        layout = [(int(index), "position", 1) for index in np.flatnonzero(self.ordered)]
+        layout = [
+            (int(index), "position" if self.sizes[index] > FEW_LEVELS else "level", 1)
+            for index in np.flatnonzero(self.ordered)
+        ]
         for index, axis in self._labels.items():
             described = axis.descriptors.shape[1]
             layout.append((index, "described label" if described else "label", axis.size))

@@ -8,7 +8,7 @@ from scipy.optimize import approx_fprime
 
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.fitting import negative_log_likelihood
-from app.engine.surrogates.gp import MEAN_VARIANCE, GaussianProcess, Hyperparameters
+from app.engine.surrogates.gp import GaussianProcess, Hyperparameters
 from app.engine.surrogates.kernel import Family
 
 LENGTHSCALES = np.array([0.4, 0.9])
@@ -22,8 +22,8 @@ def data(noise, slopes=SLOPES):
     return Data.of(POINTS, VALUES, np.full(7, noise), (slopes, np.full((7, 2), noise)))
 
 
-def family(name="matern52"):
-    return Family(name, np.arange(2))
+def family(name="matern52", bowl=True):
+    return Family(name, np.arange(2), np.full(2, bowl))
 
 
 @pytest.mark.parametrize(
@@ -33,15 +33,15 @@ def family(name="matern52"):
 def test_the_posterior_matches_the_analytic_kernel_with_a_component_missing(name, analytic):
     slopes, elsewhere = SLOPES.copy(), np.random.default_rng(1).random((20, 2))
     slopes[2, 1] = np.nan
-    gp = GaussianProcess.of(data(np.nan, slopes), family(name), HYPER)
+    gp = GaussianProcess.of(data(np.nan, slopes), family(name, bowl=False), HYPER)
 
     kernel = analytic(ard_num_dims=2).double()
     kernel.lengthscale = torch.tensor(LENGTHSCALES)
     everywhere = torch.tensor(np.vstack([POINTS, elsewhere]))
     is_value = np.tile([1, 0, 0], 27)
-    matrix = HYPER.amplitude * kernel(
-        everywhere
-    ).to_dense().detach().numpy() + MEAN_VARIANCE * np.outer(is_value, is_value)
+    matrix = HYPER.amplitude * kernel(everywhere).to_dense().detach().numpy() + np.outer(
+        is_value, is_value
+    )
     observed = np.column_stack([VALUES - VALUES.mean(), slopes]).ravel() / VALUES.std()
     seen, asked = np.flatnonzero(~np.isnan(observed)), np.arange(21, 81, 3)
     noise = np.exp(np.where(is_value[seen], HYPER.log_noise, HYPER.log_slope_noise))

@@ -14,8 +14,8 @@ from app.domain.study import Study
 from app.engine.space import Space
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.fitting import negative_log_likelihood
-from app.engine.surrogates.gp import JITTER, MEAN_VARIANCE, GaussianProcess, Hyperparameters
-from app.engine.surrogates.kernel import Family
+from app.engine.surrogates.gp import JITTER, GaussianProcess, Hyperparameters
+from app.engine.surrogates.kernel import BOWL_VARIANCE, Family
 from app.engine.surrogates.training import Trainer
 from app.engine.surrogates.warp import Warp
 from tests.support.lab import choice, definition, reals
@@ -27,7 +27,7 @@ def space_of(parameters):
 
 SPACE = space_of([*reals("ab"), choice("c", "pqr")])
 HYPER = Hyperparameters(np.log([0.3, 1.1, 2.0]), 0.4, -4.0, -6.0, 1.5)
-FAMILY = Family("matern52", SPACE.groups)
+FAMILY = Family("matern52", SPACE.groups, np.arange(5) < 2)
 
 
 def sample(count, seed=0):
@@ -37,16 +37,28 @@ def sample(count, seed=0):
     return Data.of(SPACE.features(rows), values, np.where(np.arange(count) % 3, np.nan, 0.1))
 
 
+def with_bowl(features):
+    """A uniform variable's square about its centre has mean 1/12 and variance 1/180."""
+    bowl = (((features[:, :2] - 0.5) ** 2).sum(axis=1) - 2 / 12) / np.sqrt(2 / 180)
+    return torch.tensor(np.column_stack([features, bowl]))
+
+
 class Stock(gpytorch.models.ExactGP):
     def __init__(self, features, latent, noise):
         likelihood = gpytorch.likelihoods.FixedNoiseGaussianLikelihood(torch.tensor(noise))
-        super().__init__(torch.tensor(features), torch.tensor(latent), likelihood)
-        matern = gpytorch.kernels.MaternKernel(2.5, ard_num_dims=features.shape[1])
-        scaled, level = gpytorch.kernels.ScaleKernel(matern), gpytorch.kernels.ConstantKernel()
-        self.kernel = (scaled + level).double()
+        super().__init__(with_bowl(features), torch.tensor(latent), likelihood)
+        kernels = gpytorch.kernels
+        matern = kernels.MaternKernel(2.5, ard_num_dims=5, active_dims=range(5))
+        scaled, level, bowl = (
+            kernels.ScaleKernel(matern),
+            kernels.ConstantKernel(),
+            kernels.LinearKernel(active_dims=[5]),
+        )
+        self.kernel = (scaled + level + bowl).double()
         matern.lengthscale = torch.tensor(np.exp(HYPER.log_lengthscales)[SPACE.groups])
-        scaled.outputscale = torch.tensor(HYPER.amplitude, dtype=torch.float64)
-        level.constant = torch.tensor(MEAN_VARIANCE, dtype=torch.float64)
+        scaled.outputscale, level.constant, bowl.variance = torch.tensor(
+            [HYPER.amplitude, 1, BOWL_VARIANCE], dtype=torch.float64
+        )
 
     def forward(self, x):
         return gpytorch.distributions.MultivariateNormal(x.new_zeros(len(x)), self.kernel(x))
@@ -56,13 +68,13 @@ def stock_inputs(data):
     warp = Warp.of(data.values, HYPER.bend)
     slopes = (warp(data.values + 1e-7) - warp(data.values - 1e-7)) / 2e-7
     noise = np.where(np.isnan(data.noise), np.exp(HYPER.log_noise), (data.noise * slopes) ** 2)
-    return warp(data.values), noise + JITTER * (HYPER.amplitude + MEAN_VARIANCE), slopes
+    return warp(data.values), noise + JITTER * (HYPER.amplitude + 1), slopes
 
 
 def assert_same_predictions(fast, stock):
     points = sample(50, seed=1).features
     with torch.no_grad():
-        expected = stock.eval()(torch.tensor(points))
+        expected = stock.eval()(with_bowl(points))
     mean, std = fast.predict(points)
     np.testing.assert_allclose(mean, expected.mean, atol=1e-6)
     np.testing.assert_allclose(std, expected.stddev, atol=1e-6)

@@ -137,7 +137,10 @@ def _interval(term: Term, columns: Columns, radii: Mapping[str, float]) -> tuple
             points = ((low, high, np.clip(0, low, high)) for low, _, high in ranges)
             results = [_FUNCTIONS[function](*corner) for corner in itertools.product(*points)]
             defined = np.where(np.isfinite(middle), 0, np.nan)
-            low, middle, high = (end + defined for end in (reduce(np.fmin, results), middle, reduce(np.fmax, results)))
+            low, middle, high = (
+                end + defined
+                for end in (reduce(np.fmin, results), middle, reduce(np.fmax, results))
+            )
         case _:
             low = middle = high = value(term, columns)
     return low - _blur(low), middle, high + _blur(high)

@@ -12,6 +12,9 @@ from app.engine.acquisition.improvement import ExpectedImprovement
 from app.engine.model import Model
 from app.engine.outlook import Outlook
 
+# The share of the uncertainty that expected improvement heeds in a study with context.
+DRIFTING_DOUBT = 0.6
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -63,10 +66,9 @@ def build(
                 steady=False,
             )
         case options.Ei(xi=xi):
-            level = standing.incumbent - xi
-            return Acquisition(
-                lambda outlook: -outlook.goals[0].log_improvement(level), (True,), repels=True
-            )
+            # A context that keeps changing gives no second go at this one, so every run counts.
+            drifting = any(parameter.context for parameter in model.study.parameters.values())
+            return _improvement(standing.incumbent - xi, DRIFTING_DOUBT if drifting else 1)
         case options.Pi(xi=xi):
             level = standing.incumbent - xi
             return Acquisition(lambda outlook: -outlook.goals[0].log_below(level), (True,))
@@ -81,6 +83,14 @@ def _bound(weight: float, goals: int) -> Acquisition:
     return Acquisition(
         lambda outlook: outlook.expected - weight * outlook.stds, (False,) * goals, goals == 1
     )
+
+
+def _improvement(level: Array, doubt: float) -> Acquisition:
+    def columns(outlook: Outlook) -> Array:
+        (goal,) = outlook.goals
+        return -type(goal)(goal.mean, doubt * goal.std).log_improvement(level)
+
+    return Acquisition(columns, (True,), repels=True)
 
 
 def _mace(chosen: options.Mace, model: Model, standing: Standing) -> Acquisition:

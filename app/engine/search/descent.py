@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 from app.domain.values import Array
 from app.engine.search.problem import ContextualProblem
 
-STEPS = 25
+STEPS = 10
 DIFFERENCE = 1e-6
 UNIT = 1 / 16  # of a position: L-BFGS takes a first step of about one unit
 

@@ -29,7 +29,7 @@ def negative_log_likelihood(vector: Array, data: Data, family: Family) -> tuple[
 
     latent, noise, log_jacobian = warped(hyper.bend)
     correlation, backward = Correlation(family, hyper.log_lengthscales).differentiable(data.points)
-    factor = hyper.factor(data, correlation, noise)
+    factor = hyper.factor(data, correlation, family.trend(data.points), noise)
     lower = lapack.dpotri(factor, lower=True)[0]
     inverse = lower + lower.T
     np.fill_diagonal(inverse, lower.diagonal())

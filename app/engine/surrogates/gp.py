@@ -16,8 +16,6 @@ from app.engine.surrogates.warp import Warp
 # least noise of a derivative, which covers the rounding in its difference.
 JITTER = 1e-8
 SLOPE_FLOOR = 1e-5
-# The prior variance of the constant mean, in latent units.
-MEAN_VARIANCE = 1.0
 
 
 class Hyperparameters(NamedTuple):
@@ -40,9 +38,9 @@ class Hyperparameters(NamedTuple):
     def amplitude(self) -> float:
         return float(np.exp(self.log_amplitude))
 
-    def factor(self, data: Data, correlation: Array, noise: Array) -> Array:
-        """L, from the correlation between the data's points."""
-        matrix = data.observed(self.amplitude * correlation + MEAN_VARIANCE)
+    def factor(self, data: Data, correlation: Array, trend: Array, noise: Array) -> Array:
+        """L, from the correlation and the trend at the data's points."""
+        matrix = data.observed(self.amplitude * correlation + trend @ trend.T)
         np.fill_diagonal(matrix, (1 + JITTER) * matrix.diagonal() + noise)
         return cholesky(matrix, lower=True, check_finite=False)
 
@@ -66,8 +64,8 @@ class Hyperparameters(NamedTuple):
 class GaussianProcess:
     """mean(x) = k(x, X) Aᵀ K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ A k(X, x)|², where K = L Lᵀ.
 
-    A is the data's operator: the identity, unless there are derivatives. The constant mean is
-    integrated out, which adds `MEAN_VARIANCE` to every covariance.
+    A is the data's operator: the identity, unless there are derivatives. The covariance k is
+    the amplitude times the correlation, plus that of the trend.
     """
 
     hyperparameters: Hyperparameters
@@ -85,7 +83,11 @@ class GaussianProcess:
         warp = warp or Warp.of(data.landmarks, hyper.bend)
         correlation = Correlation(family, hyper.log_lengthscales)
         latent, noise = hyper.observations(data, warp)
-        inverse = _inverse(hyper.factor(data, correlation(data.points, data.points), noise))
+        inverse = _inverse(
+            hyper.factor(
+                data, correlation(data.points, data.points), family.trend(data.points), noise
+            )
+        )
         whitening = data.at_points(inverse)
         noise = np.append(noise[: len(data)], np.tile(2 * STENCIL**2 * noise[len(data) :], 2))
         return cls(
@@ -96,9 +98,10 @@ class GaussianProcess:
         return self.of(data, self.correlation.family, self.hyperparameters, self.warp)
 
     def covariance(self, left: Array, right: Array) -> Array:
+        trend = self.correlation.family.trend
         matrix = self.correlation(left, right)
         matrix *= self.hyperparameters.amplitude
-        matrix += MEAN_VARIANCE
+        matrix += trend(left) @ trend(right).T
         return matrix
 
     def mean(self, features: Array) -> Array:
@@ -107,7 +110,9 @@ class GaussianProcess:
     def predict(self, features: Array) -> tuple[Array, Array]:
         cross = self.covariance(features, self.points)
         whitened = cross @ self.whitening.T
-        prior = self.hyperparameters.amplitude + MEAN_VARIANCE
+        prior = self.hyperparameters.amplitude + (self.correlation.family.trend(features) ** 2).sum(
+            axis=1
+        )
         variance = prior - np.einsum("mn,mn->m", whitened, whitened)
         return cross @ self.weights, np.sqrt(np.maximum(variance, 1e-12))
 
@@ -138,10 +143,11 @@ class GaussianProcess:
 
     def draw(self, rng: np.random.Generator) -> Draw:
         """A draw from the prior, moved to fit the data by Matheron's rule (Wilson et al., 2020)."""
-        shape, level = self.correlation.draw(rng), rng.normal(0, np.sqrt(MEAN_VARIANCE))
+        shape, tilt = self.correlation.draw(rng), rng.normal(size=2)
 
         def prior(features: Array) -> Array:
-            return level + np.sqrt(self.hyperparameters.amplitude) * shape(features)
+            trend = self.correlation.family.trend(features) @ tilt
+            return trend + np.sqrt(self.hyperparameters.amplitude) * shape(features)
 
         seen = prior(self.points) + rng.normal(0, np.sqrt(self.noise))
         update = replace(self, weights=self.weights - (self.whitening @ seen) @ self.whitening)

@@ -9,10 +9,11 @@ import torch
 from gpytorch.constraints import Positive
 from gpytorch.kernels import Kernel, MaternKernel, RBFKernel
 
-from app.domain.values import Array, Indices
+from app.domain.values import Array, Indices, Mask
 
 SMOOTHNESS = {"matern32": 1.5, "matern52": 2.5, "rbf": np.inf}
 FOURIER_FEATURES = 512
+BOWL_VARIANCE = 0.15
 
 
 @lru_cache(maxsize=64)
@@ -27,10 +28,26 @@ def _module(name: str, width: int) -> Kernel:
 
 @dataclass(frozen=True)
 class Family:
-    """A kind of kernel on a space: its name, and the group of each feature."""
+    """A kind of kernel on a space: its name, the group of each feature, and a trend."""
 
     name: str
     groups: Indices
+    radial: Mask
+    """The features that the trend's bowl spans."""
+
+    def trend(self, features: Array) -> Array:
+        """Functions whose weights are standard normal and integrated out, shape (m, 2).
+
+        One is a constant. The other is a bowl or dome over the box, of unit variance there before
+        scaling: it learns early whether edges are good or bad, which spares many trials in corners.
+        """
+        squares = np.minimum((features[:, self.radial] - 0.5) ** 2, 1)
+        count = squares.shape[1]
+        basis = np.ones((len(features), 2))
+        basis[:, 1] = (12 * squares.sum(axis=1) - count) * (
+            BOWL_VARIANCE / 0.8 / max(count, 1)
+        ) ** 0.5
+        return basis
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,10 @@ class Prior:
         described = np.bincount(space.owners)[space.owners] - 1
         lengthscales = [
             {
-                "position": 0.3 * size,
-                "label": 0.7 * size,
-                "described label": 1.2 * size,
+                "position": 0.22 * size,
+                "level": 0.4 * size,
+                "label": 1.1 * size,
+                "described label": 1.8 * size,
                 "descriptor": 0.5 * size * np.sqrt(descriptors),
             }[kind]
             for kind, descriptors in zip(space.kinds, described, strict=True)
@@ -35,8 +36,8 @@ class Prior:
         lengths = np.log(bounds.lengthscale or [0.005, 1e3])
         entries = [(np.log(each), 1.0, *lengths) for each in lengthscales]
         entries += [
-            (0.0, 1.0, *2 * np.log(bounds.amplitude or [0.1, 30])),
-            (-5.0, 3.0, *2 * np.log(bounds.noise or [3e-4, 2])),
+            (0.6, 1.0, *2 * np.log(bounds.amplitude or [0.1, 30])),
+            (-6.0, 3.0, *2 * np.log(bounds.noise or [3e-4, 2])),
             (-7.0, 4.0, *2 * np.log([3e-3, 100])),  # the noise of derivatives
             (0.0, 2.5, *bends),
         ]

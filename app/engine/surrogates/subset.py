@@ -7,7 +7,6 @@ import numpy as np
 from app.domain.values import Array, Indices
 from app.engine.surrogates.data import Data
 
-
 FOCI = 16
 
 
@@ -30,7 +29,10 @@ def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -
         first = np.sort(np.unique(order, return_index=True)[1])
         data = data.subset(np.sort(order[first][:capacity]))
     if len(data.sloped[0]) > capacity:
-        order, slopes = _squared_distances(data, focus[:4]).min(axis=0).argsort(), data.slopes.copy()
+        order, slopes = (
+            _squared_distances(data, focus[:4]).min(axis=0).argsort(),
+            data.slopes.copy(),
+        )
         slopes[order[(~np.isnan(slopes[order])).sum(axis=1).cumsum() > capacity]] = np.nan
         data = replace(data, slopes=slopes)
     return data

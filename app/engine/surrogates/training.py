@@ -19,7 +19,7 @@ from app.engine.surrogates.subset import merged, reduced
 CAPACITY = 500
 FIT_CAPACITY = 300
 # The shares by which the results must have grown for a refit, and for one from scratch as well.
-REFIT_GROWTH = 0.02
+REFIT_GROWTH = 0.06
 RESTART_GROWTH = 0.25
 NEVER = Refit(skip=1_000_000)
 
@@ -38,7 +38,8 @@ class Trainer:
 
     @property
     def family(self) -> Family:
-        return Family(self.options.kernel, self.space.groups)
+        radial = np.array(self.space.kinds) == "position"
+        return Family(self.options.kernel, self.space.groups, radial[self.space.groups])
 
     def prior(self, bends: tuple[float, float]) -> Prior:
         return Prior.of(self.space, bends, self.refit.bounds)
@@ -73,10 +74,8 @@ class Trainer:
         if refit.every:
             due = count >= state["fitted"] + refit.every
         else:
-            due = count >= state["fitted"] * (1 + REFIT_GROWTH) or (low, high) != (
-                was_low,
-                was_high,
-            )
+            widened = high / 2 - low / 2 > (was_high / 2 - was_low / 2) * (1 + RESTART_GROWTH)
+            due = widened or count >= state["fitted"] * (1 + REFIT_GROWTH)
         if not (due or corrected) or count > (refit.last or count):
             return []
         restart = corrected or count >= state["restarted"] * (1 + RESTART_GROWTH)
