@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 from tqdm import tqdm
 
-from benchmarks.harness import AtRandom, Optuna, Ours, random_points, service
+from benchmarks.harness import AtRandom, Ours, service
+from benchmarks.peer import Optuna
 from benchmarks.problems import FAMILIES, instance
 
 SIDES = ("asktell", "Optuna", "random")
@@ -36,16 +37,6 @@ def speed_up(curves, rivals, batch=1):
             / (rounds(ours, level) if ours[-1] <= level else len(ours) // batch)
             for level in levels
         ]
-    )
-
-
-def coverage(problem, study, seed):
-    """The share of true values at fresh random points within two predicted standard deviations."""
-    points = random_points(problem.parameters, 200, np.random.default_rng([seed, 2]))
-    truths = problem.values(problem.rows(points))[:, 0]
-    estimates = [prediction["y0"] for prediction in study.predict(*points)]
-    return np.mean(
-        [abs(e["mean"] - t) <= 2 * e["std"] for e, t in zip(estimates, truths, strict=True)]
     )
 
 
@@ -81,7 +72,7 @@ def main():
             )
             for name, side in zip(SIDES, sides, strict=True):
                 curves[family][name].append(problem.curve(problem.run(side, seed)))
-            covered[family].append(coverage(problem, ours.study, seed))
+            covered[family].append(problem.coverage(ours.study, seed))
             batches[family] = problem.batch
 
     rows = {

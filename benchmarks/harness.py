@@ -1,20 +1,15 @@
-"""Both sides of a timing, behind one face: this service over HTTP, and Optuna in process."""
+"""The service over HTTP as one side of a comparison, and the tools for timing it."""
 
 import re
 import tempfile
 import time
-import warnings
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import optuna
 
 from tests.support.lab import Campaign
 from tests.support.server import Server
-
-warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 
 @contextmanager
@@ -78,49 +73,6 @@ class AtRandom:
 
     def tell(self, results):
         pass
-
-
-class Optuna:
-    """GPSampler with its defaults. The benchmarks' ordinals are whole numbers in a row."""
-
-    def __init__(self, parameters, names, seed=0, **study_options):
-        def distribution(p):
-            kinds = optuna.distributions
-            if p["type"] == "categorical":
-                return kinds.CategoricalDistribution(p["values"])
-            if p["type"] == "ordinal":
-                return kinds.IntDistribution(min(p["values"]), max(p["values"]))
-            kind = kinds.IntDistribution if p["type"] == "int" else kinds.FloatDistribution
-            return kind(p["low"], p["high"])
-
-        self.space = {parameter["name"]: distribution(parameter) for parameter in parameters}
-        self.sampler = optuna.samplers.GPSampler(seed=seed)
-        directions = ["minimize" for name in names if name[0] == "y"]
-        self.study = optuna.create_study(
-            sampler=self.sampler, directions=directions, **study_options
-        )
-
-    def having(self, history, experiment):
-        self.study.sampler = optuna.samplers.RandomSampler()
-        for point in history:
-            self.study.enqueue_trial(point)
-            self.tell([experiment(point) for point in self.ask(1)])
-        self.study.sampler = self.sampler
-        return self
-
-    def ask(self, count, context=None):
-        if context:
-            self.study.sampler = optuna.samplers.PartialFixedSampler(context, self.sampler)
-        self.open = [self.study.ask(self.space) for _ in range(count)]
-        return [trial.params for trial in self.open]
-
-    def tell(self, results):
-        for trial, outcomes in zip(self.open, results, strict=True):
-            for name in (name for name in outcomes if name.startswith("g")):
-                trial.set_constraint(name, outcomes[name])
-            self.study.tell(
-                trial, [value for name, value in outcomes.items() if name.startswith("y")]
-            )
 
 
 def milliseconds(seconds):

@@ -14,7 +14,6 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import numpy as np
 
 from benchmarks.harness import (
-    Optuna,
     Ours,
     milliseconds,
     peak_memory,
@@ -22,6 +21,7 @@ from benchmarks.harness import (
     service,
     timed,
 )
+from benchmarks.peer import Optuna
 from benchmarks.wait import EXPERIMENT_SECONDS, floats, response, waits
 
 PARAMETERS, NAMES = floats(6), ["y0"]

@@ -5,7 +5,8 @@ python -m benchmarks.plate
 
 import numpy as np
 
-from benchmarks.harness import Optuna, Ours, peak_memory, random_points, service, timed
+from benchmarks.harness import Ours, peak_memory, random_points, service, timed
+from benchmarks.peer import Optuna
 from benchmarks.problems import names_of
 from benchmarks.wait import MIXED, response
 

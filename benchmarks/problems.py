@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from scipy.stats import ortho_group
 
+from benchmarks.harness import random_points
 from tests.support.lab import choice, ordinal, real
 
 
@@ -104,6 +105,12 @@ class Problem:
             side.tell([distort(n, self.outcomes(p, rng)) for n, p in enumerate(batch, len(points))])
             points += batch
         return points
+
+    def coverage(self, study, seed):
+        """The share of true values at fresh random points within two predicted deviations."""
+        points = random_points(self.parameters, 200, np.random.default_rng([seed, 2]))
+        pairs = zip(study.predict(*points), self.values(self.rows(points))[:, 0], strict=True)
+        return np.mean([abs(p["y0"]["mean"] - truth) <= 2 * p["y0"]["std"] for p, truth in pairs])
 
     def curve(self, points):
         """log10 of the noise-free regret after each experiment, where a typical point's is 1."""

@@ -8,7 +8,8 @@ import time
 
 import numpy as np
 
-from benchmarks.harness import Optuna, Ours, milliseconds, random_points, service, timed
+from benchmarks.harness import Ours, milliseconds, random_points, service, timed
+from benchmarks.peer import Optuna
 from benchmarks.problems import names_of
 from tests.support.lab import choice, reals, whole
 

@@ -54,9 +54,6 @@ study = asktell.Client().create_study(
     stop={"max_trials": PLATES * len(WELLS)},
     seed=1,
 )
-if not study.info().counts["completed"]:
-    usual = {"temperature": 70}
-    study.optimize_batches(run_plate, len(WELLS), size=len(WELLS), context=usual, worker="robot")
 summary = study.optimize_batches(run_plate, size=len(WELLS), shared=["temperature"], worker="robot")
 
 (best,) = summary.best

@@ -9,17 +9,13 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api.problems import refusal_response
-from app.domain.errors import Forbidden, Refusal, Unauthorised
+from app.domain.errors import Forbidden, ReadOnly, Refusal, Unauthorised
 
 PUBLIC_PATHS = frozenset({"/", "/health", "/docs", "/openapi.json"})
 PUBLIC_FOLDER = "/static/"
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.]+))(?::[0-9]+)?")
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend)")
-
-
-class ReadOnly(Refusal):
-    status, slug, title = 403, "read-only", "The key may only read"
 
 
 class Access:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.local import _configured
+from app.cli.local import configured
 
 if TYPE_CHECKING:
     import asktell
@@ -25,7 +25,7 @@ def connect(url: str | None, retry_for: float = RETRY_SECONDS) -> "asktell.Clien
 
     if url:
         return asktell.Client(url, retry_for=retry_for)
-    with _configured() as settings:
+    with configured() as settings:
         key = settings.full_key()
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     url = f"http://[{host}]:{settings.port}" if ":" in host else f"http://{host}:{settings.port}"

@@ -36,7 +36,7 @@ def serve(
     from app.api.application import create_app
     from app.storage.database import Database
 
-    with _configured(host=host, port=port, database=database) as settings:
+    with configured(host=host, port=port, database=database) as settings:
         app = create_app(settings, Database(settings.database))
     _allow_many_connections()
     uvicorn.run(
@@ -54,7 +54,7 @@ def serve(
 @commands.command()
 def key() -> None:
     """Show the API key that a service with these settings asks for."""
-    with _configured() as settings:
+    with configured() as settings:
         if not (found := settings.full_key()):
             raise SystemExit("asktell: no key is set; set ASKTELL_API_KEY or ASKTELL_API_KEY_FILE")
         print(found.get_secret_value())
@@ -67,7 +67,7 @@ def backup(
     """Save every study in one SQLite file. Safe while the service runs."""
     from app.storage.transfer import back_up
 
-    with _configured(database=database) as settings:
+    with configured(database=database) as settings:
         print(f"Studies saved in {file}: {back_up(settings.database, file)}")
 
 
@@ -81,7 +81,7 @@ def copy(
     """Copy every study to another database: to move to PostgreSQL, or to restore a backup."""
     from app.storage import transfer
 
-    with _configured(database=target) as settings:
+    with configured(database=target) as settings:
         print(f"Studies copied: {transfer.copy(source, settings.database)}")
 
 
@@ -97,7 +97,7 @@ def _allow_many_connections() -> None:
 
 
 @contextmanager
-def _configured(**options: Any) -> Iterator["Settings"]:
+def configured(**options: Any) -> Iterator["Settings"]:
     """Options come before variables. What the user can mend is said without a traceback."""
     from pydantic import ValidationError
 

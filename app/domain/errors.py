@@ -33,6 +33,10 @@ class Forbidden(Refusal):
     status, slug, title = 403, "forbidden", "Without an API key, only local callers are served"
 
 
+class ReadOnly(Refusal):
+    status, slug, title = 403, "read-only", "The key may only read"
+
+
 class StudyNotFound(Refusal):
     status, slug, title = 404, "study-not-found", "No such study"
 

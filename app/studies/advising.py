@@ -17,6 +17,7 @@ from app.studies.messages import (
 )
 from app.studies.scope import scope_of
 from app.studies.service import Service
+from app.studies.workers import ComputeFailed
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ def _rows(study: Study, points: list[Point]) -> Array:
 async def _ask(service: Service, name: str, job: Job[Answer]) -> Answer:
     try:
         return await service.compute.run(job)
-    except Refusal:
+    except (Refusal, ComputeFailed):
         raise
     except Exception as error:
         log.exception("the model of study %s failed", name)

@@ -63,6 +63,21 @@ def test_acknowledged_results_and_the_sequence_of_points_survive_a_kill(own):
     assert {type(trial["parameters"]["on"]) for trial in broken.trials()} == {bool}
 
 
+def test_a_chain_and_a_trust_region_carry_on_after_a_restart(own):
+    algorithm = {
+        "surrogate": {"type": "neural", "burn_in": 50, "steps": 16},
+        "trust_region": {"failures": 1, "min_factor": 0.4},
+    }
+    steady, broken = (Campaign(own.http, reals("ab"), algorithm=algorithm) for _ in range(2))
+    expected, points = steady.run(bowl, 20), broken.run(bowl, 13)
+    before = broken.get()["trust_region"]
+    own.kill()
+    own.start()
+    assert broken.get()["trust_region"] == before
+    assert before["restarts"] >= 1
+    assert points + broken.run(bowl, 7) == expected
+
+
 def test_dead_workers_are_replaced_and_change_no_suggestion(own):
     steady, broken = (Campaign(own.http, reals("ab")) for _ in range(2))
     expected, points = steady.run(bowl, 8), broken.run(bowl, 6)

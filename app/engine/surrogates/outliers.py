@@ -17,8 +17,8 @@ LEAST_RESULTS = 6
 # this many of their ranges beyond them.
 SURPRISE = 3.0
 GAP = 2.0
-# The log of the prior odds that it is a mistake, made stricter since both fits are optimistic.
-LOG_ODDS = -8.0
+# The log of the prior odds that a result is a mistake.
+LOG_ODDS = -6.0
 # A result that beats all others may be a discovery. It stands until so many of its neighbours,
 # run in answer to it or this close to it, have failed to bear it out.
 WITNESSES = 2

@@ -3,6 +3,7 @@
 import math
 import random
 from itertools import combinations
+from statistics import geometric_mean
 
 import pytest
 
@@ -98,10 +99,14 @@ def bowl(point):
 )
 def test_every_method_beats_random_search(new, algorithm):
     draw = random.Random(0).random
-    at_random = sorted(
-        min(bowl({k: draw() for k in "abcd"}) for _ in range(30)) for _ in range(200)
+    at_random = geometric_mean(
+        min(bowl({k: draw() for k in "abcd"}) for _ in range(28)) for _ in range(200)
     )
-    assert min(map(bowl, new(reals("abcd"), algorithm=algorithm).run(bowl, 30))) < at_random[20]
+    bests = [
+        min(map(bowl, new(reals("abcd"), algorithm=algorithm, seed=seed).run(bowl, 28)))
+        for seed in (1, 2)
+    ]
+    assert geometric_mean(bests) < at_random / 1.5
 
 
 @pytest.mark.parametrize(
