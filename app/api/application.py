@@ -1,5 +1,6 @@
 """Put the service together."""
 
+import gc
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -41,6 +42,7 @@ def create_app(
         if not key and not is_loopback(settings.host):
             log.warning("ASKTELL_API_KEY is not set, so only callers on this machine are answered")
         async with running(opened, Measured(compute or _workers(settings), metrics)) as service:
+            gc.freeze()  # what start-up made is never garbage, so spare requests the search
             yield {"service": service, "metrics": metrics}
 
     app = FastAPIOffline(

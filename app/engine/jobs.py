@@ -45,6 +45,8 @@ class Proposal:
     points: list[Proposed]
     state: State
     warnings: list[str] = field(default_factory=list)
+    shortage: str | None = None
+    """Why there are fewer points than were asked for."""
 
 
 class Job(Generic[Answer]):

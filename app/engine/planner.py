@@ -93,9 +93,13 @@ class Planner:
         logarithmic = np.array(acquisition.logarithmic)
         crowd = region.space.features(self._under_way[: 0 if acquisition.repels else None])
 
+        plain = not (model.failure or self._limits.parts or len(crowd))
+
         def columns(rows: Array) -> Array:
             outlook = Outlook(model, rows)
             objectives, breaches = acquisition.columns(outlook), np.zeros(len(rows))
+            if plain:
+                return np.column_stack([objectives, breaches])
             chance = outlook.log_success()
             # A failure tells the goals' models nothing, so their promise there never fades.
             chance += RISK_AVERSION * np.minimum(chance - LIKELY, 0)

@@ -1,5 +1,6 @@
 """The engine's one entry point."""
 
+import gc
 from datetime import UTC, datetime
 from typing import Any
 
@@ -76,4 +77,5 @@ def warm_up() -> None:
         for number, (a, b) in enumerate(np.random.default_rng(0).random((4, 2)).tolist())
     ]
     table = Table.of(study, trials)
-    run(Suggest(Snapshot(study, None, table, {}, 0), Scope({}, []), count=3))
+    run(Suggest(Snapshot(study, None, table, {}, 0), Scope({}, []), count=4))
+    gc.freeze()  # or a collection would now and then walk all of torch's objects

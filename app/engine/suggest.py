@@ -1,5 +1,6 @@
 """The next points of a study: probes owed, the initial design, then the model's choices."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -32,8 +33,8 @@ def suggest(job: Suggest) -> Proposal:
         if not batch.whole.is_feasible(batch.rng):
             raise infeasibility(batch.study, batch.whole, batch.rng)
         raise SpaceExhausted(f"every point{where} has been tried or is pending")
-    short = f"the space is exhausted: only {len(batch.rows)} of {job.count} points were left{where}"
-    return batch.proposal([short] * (len(batch.rows) < job.count))
+    short = len(batch.rows) < job.count
+    return replace(batch.proposal(), shortage=f"the space is exhausted{where}" if short else None)
 
 
 class _Batch:
@@ -83,7 +84,7 @@ class _Batch:
             )
         return True
 
-    def proposal(self, warnings: list[str]) -> Proposal:
+    def proposal(self) -> Proposal:
         model, rows = self._model, np.array(self.rows)
         predictions = Outlook(model, rows).predictions() if model else [None] * len(rows)
         points = list(map(Proposed, map(self.study.point, rows), self.sources, predictions))
@@ -91,7 +92,7 @@ class _Batch:
         return Proposal(
             points,
             state | ({"trust_region": self.epoch.state()} if self.epoch else {}),
-            warnings + (model.warnings() if model else []),
+            model.warnings() if model else [],
         )
 
     def _next(self) -> tuple[Array | None, Source]:

@@ -41,6 +41,9 @@ class Once:
             )
         return Reply(stored.status, stored.body)
 
+    def is_used(self, store: Store, head: Head) -> bool:
+        return bool(self.key and store.reply(head, self.route, self.key))
+
     def keep(self, store: Store, head: Head, reply: Reply) -> Reply:
         """Call this in the transaction that does the work, so that both happen or neither."""
         if self.key:

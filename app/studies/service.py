@@ -11,6 +11,7 @@ from app.storage.database import Database
 from app.storage.store import Store
 from app.studies.cache import Cache
 from app.studies.expiry import expire_forever
+from app.studies.line import Line
 from app.studies.workers import Compute
 
 
@@ -19,11 +20,15 @@ class Service:
     database: Database
     compute: Compute
     cache: Cache = field(default_factory=Cache)
+    _lines: WeakValueDictionary[str, Line] = field(default_factory=WeakValueDictionary)
     _turns: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
-    def turn(self, name: str) -> asyncio.Lock:
+    def line(self, name: str) -> Line:
         """Suggests on one study wait in line. That saves work; the commit keeps them right."""
-        return self._turns.setdefault(name, asyncio.Lock())
+        return self._lines.setdefault(name, Line())
+
+    def turn(self, task: str) -> asyncio.Lock:
+        return self._turns.setdefault(task, asyncio.Lock())
 
     async def snapshot(self, name: str) -> Snapshot:
         def read(store: Store) -> Snapshot:

@@ -1,8 +1,9 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import islice
 
 from app.domain import queue
 from app.domain.errors import BudgetSpent, Infeasible, Refusal, SpaceExhausted, within
@@ -12,6 +13,7 @@ from app.domain.trials import Trial
 from app.engine.jobs import Proposal, Snapshot, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
+from app.studies.line import Call
 from app.studies.messages import Advice, Suggestion, SuggestRequest
 from app.studies.presenting import convergence
 from app.studies.scope import scope_of
@@ -27,39 +29,44 @@ class _Plan:
     known: list[Trial]
     """Trials to resume or to take from the queue, as they are stored."""
     job: Suggest | None = None
-    warnings: list[str] = field(default_factory=list)
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
-    once = Once("suggest", key, request)
+    call, line = Call(request, Once("suggest", key, request)), service.line(name)
+    with line.joined(call):
+        async with line.turn:
+            while call.reply is None:
+                for served, reply in await _serve(service, name, line.party(call)):
+                    served.reply = reply
+    return call.reply
+
+
+async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[Call, Reply]]:
+    """One batch for the first call and others that it can serve. Empty if the study moved on."""
+    first = party[0]
 
     def read(store: Store) -> Reply | _Plan:
         head, _ = service.cache.open(store, name)
-        return once.earlier(store, head) or _plan(
-            store, head, service.cache.snapshot(store, head), request
-        )
+        if earlier := first.once.earlier(store, head):
+            return earlier
+        party[1:] = [call for call in party[1:] if not call.once.is_used(store, head)]
+        whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
+        return _plan(store, head, service.cache.snapshot(store, head), whole)
 
-    async def attempt() -> Reply | None:
-        plan = await service.database.read(read)
-        if isinstance(plan, Reply):
-            return plan
-        proposal = await _propose(service, plan)
+    plan = await service.database.read(read)
+    if isinstance(plan, Reply):
+        return [(first, plan)]
+    proposal = await _propose(service, plan)
 
-        def commit(store: Store) -> Reply | None:
-            head, study = service.cache.open(store, name)
-            if earlier := once.earlier(store, head):
-                return earlier
-            if not _still_holds(store, head, plan):
-                return None
-            answer = _issue(store, head, study, request, plan, proposal)
-            return once.keep(store, head, Reply.of(answer))
+    def commit(store: Store) -> list[tuple[Call, Reply]]:
+        head, study = service.cache.open(store, name)
+        if not _still_holds(store, head, plan) or any(c.once.is_used(store, head) for c in party):
+            return []
+        answers = _issue(store, head, study, [call.request for call in party], plan, proposal)
+        served = zip(party, answers, strict=False)  # the rest learn why in their own turn
+        return [(call, call.once.keep(store, head, Reply.of(answer))) for call, answer in served]
 
-        return await service.database.write(commit)
-
-    async with service.turn(name):
-        while True:
-            if reply := await attempt():
-                return reply
+    return await service.database.write(commit)
 
 
 def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest) -> _Plan:
@@ -73,9 +80,6 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         return _Plan(head, stop, pending)
 
     count = _within_budget(study, table, request.count)
-    warnings = [f"max_trials leaves room for only {count} of {request.count}"] * (
-        count < request.count
-    )
     stored = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
     due = (
         queue.due(study, list(stored.values()), request.context, scope.constraints, shared)[:count]
@@ -88,7 +92,7 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         chosen = {name: study.parameters[name].code(due[0].parameters[name]) for name in shared}
         scope = replace(scope, fixed=scope.fixed | chosen)
     job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
-    return _Plan(head, stop, [stored[trial.id] for trial in due], job, warnings)
+    return _Plan(head, stop, [stored[trial.id] for trial in due], job)
 
 
 def _within_budget(study: Study, table: Table, count: int) -> int:
@@ -108,7 +112,9 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
     except (SpaceExhausted, Infeasible) as refusal:
         if not plan.known:
             raise
-        return Proposal([], job.snapshot.state, [f"only queued points are left: {refusal.detail}"])
+        return Proposal(
+            [], job.snapshot.state, shortage=f"only queued points are left: {refusal.detail}"
+        )
     except Refusal:
         raise
     except Exception as error:
@@ -133,27 +139,32 @@ def _issue(
     store: Store,
     head: Head,
     study: Study,
-    request: SuggestRequest,
+    requests: list[SuggestRequest],
     plan: _Plan,
     proposal: Proposal | None,
-) -> Suggestion:
+) -> list[Suggestion]:
+    """An answer for each request, as far as the trials go."""
     if plan.known and plan.known[0].status == "pending":
-        return Suggestion(trials=plan.known, warnings=[], stop=plan.stop)
-    now, points = datetime.now(UTC), proposal.points if proposal else []
+        return [Suggestion(trials=plan.known, warnings=[], stop=plan.stop)]
+    now, proposal = datetime.now(UTC), proposal or Proposal([], store.state(head))
     fresh = [
         Trial(id=number, status="pending", created_at=now, **vars(point))
-        for number, point in enumerate(points, start=head.last_trial_id + 1)
+        for number, point in enumerate(proposal.points, start=head.last_trial_id + 1)
     ]
-    issue = {
-        "status": "pending",
-        "worker": request.worker,
-        "issued_at": now,
-        "expires_at": study.definition.expiry(now),
-    }
-    trials = [
-        trial.model_copy(update=issue | {"parameters": trial.parameters | request.context})
-        for trial in plan.known + fresh
-    ]
-    store.save(head, trials, proposal.state if proposal else store.state(head))
-    warnings = (proposal.warnings if proposal else []) + plan.warnings
-    return Suggestion(trials=trials, warnings=warnings, stop=plan.stop)
+    issue = {"status": "pending", "issued_at": now, "expires_at": study.definition.expiry(now)}
+    why = proposal.shortage or "stop.max_trials leaves room for no more"
+    remaining, answers = iter(plan.known + fresh), []
+    for request in requests:
+        trials = [
+            trial.model_copy(
+                update=issue
+                | {"worker": request.worker, "parameters": trial.parameters | request.context}
+            )
+            for trial in islice(remaining, request.count)
+        ]
+        short = f"only {len(trials)} of {request.count} trials: {why}"
+        warnings = proposal.warnings + [short] * (len(trials) < request.count)
+        if trials:
+            answers.append(Suggestion(trials=trials, warnings=warnings, stop=plan.stop))
+    store.save(head, [trial for answer in answers for trial in answer.trials], proposal.state)
+    return answers

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# Or glibc gives every temporary matrix back to the system, and faults its pages in again.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 class ComputeFailed(Exception):
@@ -94,7 +96,7 @@ class LocalWorkers:
         self._failing = False
 
     async def start(self) -> None:
-        os.environ.update(ONE_THREAD)
+        os.environ.update(ONE_THREAD | KEEP_MEMORY)
         await asyncio.gather(*(self._add() for _ in range(self._count)))
 
     async def stop(self) -> None:

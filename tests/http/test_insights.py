@@ -20,7 +20,7 @@ def test_importance_fit_and_noise_of_a_known_response(new, count):
         points,
         lambda p: {
             "y": 6 * p["a"] + 3 * p["b"] + (p["k"] == "p") + draw.gauss(0, 0.2),
-            "static": draw.gauss(0, 5),
+            "static": 10 * p["c"] + draw.gauss(0, 5),
         },
     )
     insights = study.get("insights")["outcomes"]
@@ -29,7 +29,7 @@ def test_importance_fit_and_noise_of_a_known_response(new, count):
     # The variances of the terms are 36/12, 9/12, 0 and 1/4.
     assert y["importance"] == pytest.approx({"a": 0.75, "b": 0.1875, "c": 0, "k": 0.0625}, abs=0.03)
     assert (y["noise"], static["noise"]) == pytest.approx((0.2, 5), rel=0.25)
-    assert y["fit"]["r2"] > 0.97 > 0.2 > static["fit"]["r2"]
+    assert y["fit"]["r2"] > 0.97 > 0.4 > static["fit"]["r2"]
     assert y["results"] == count
     held_out, measured = y["fit"]["points"], {t["id"]: t["outcomes"]["y"] for t in study.trials()}
     assert all(point["measured"] == measured[point["trial"]] for point in held_out)

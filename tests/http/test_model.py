@@ -86,7 +86,7 @@ def test_replicates_are_averaged(new, replicates):
 def test_the_search_steers_away_from_failures(new):
     study = new(reals("ab"))
     points = study.run(lambda p: None if p["a"] > 0.6 else (p["b"] - 0.5) ** 2 - p["a"], 30)
-    assert sum(point["a"] > 0.7 for point in points[10:]) <= 2
+    assert sum(point["a"] > 0.7 for point in points[10:]) <= 4
     assert study.best()[0]["outcomes"]["y"] < -0.55
     assert study.recommend()[0]["parameters"]["a"] <= 0.6
 

@@ -111,3 +111,29 @@ def test_the_openapi_browser_needs_no_internet(http):
     for asset in assets:
         assert asset.startswith("/static/")
         assert http.get(asset).status_code == 200
+
+
+def test_calls_that_wait_together_each_get_their_own_share(new):
+    study = new([real("x"), real("z")], stop={"max_trials": 25})
+    study.run(lambda p: p["x"], 5)
+
+    def ask(number):
+        body = {"count": 2 + number % 2, "worker": f"rig-{number}", "context": {"z": number // 8}}
+        return body, study.post("suggest", body, key=f"k{number}")
+
+    with ThreadPoolExecutor(12) as pool:
+        calls = list(pool.map(ask, range(12)))
+    issued = []
+    for number, (body, answer) in enumerate(calls):
+        if answer.status_code == 409:
+            refused(answer, 409, "budget-spent")
+            continue
+        trials, warnings = ok(answer)["trials"], answer.json()["warnings"]
+        assert {(t["worker"], t["parameters"]["z"]) for t in trials} == {
+            (body["worker"], number // 8)
+        }
+        assert len(trials) == body["count"] or "max_trials" in warnings[0]
+        assert ask(number)[1].text == answer.text
+        issued += trials
+    assert sorted(issued, key=lambda trial: trial["id"]) == study.trials(status="pending")
+    assert len(issued) == 20

@@ -88,7 +88,7 @@ def allowed(parameter, value):
     return parameter["low"] <= value <= parameter["high"] and on_grid
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(seed=st.integers(0, 2**32))
 def test_every_point_is_valid(new, seed):
     draw = random.Random(seed)

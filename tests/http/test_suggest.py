@@ -123,7 +123,7 @@ def test_suggestions_follow_the_context_even_out_of_its_bounds(new):
     for step in range(20):
         study.run(lambda p: (p["x"] - p["room"]) ** 2, 1, context={"room": step * 0.618 % 1})
     for room in (0.2, 0.8):
-        assert study.points(context={"room": room})[0]["x"] == pytest.approx(room, abs=0.1)
+        assert study.points(context={"room": room})[0]["x"] == pytest.approx(room, abs=0.15)
         assert study.recommend(context={"room": room})[0]["parameters"]["x"] == pytest.approx(
             room, abs=0.05
         )

@@ -57,9 +57,7 @@ def log_density(vector: Array, data: Data, family: Family, prior: Prior) -> floa
     """Of the hyperparameters and the halved values, so that it compares between sets of results."""
     standard = (vector - prior.centre) / prior.spread
     units = len(data) * (np.log(2 * np.pi) / 2 + np.log(Warp.of(data.landmarks).half_range))
-    return (
-        -negative_log_likelihood(vector, data, family)[0] - 0.5 * float(standard @ standard) - units
-    )
+    return -negative_log_likelihood(vector, data, family)[0] - prior.penalty(standard)[0] - units
 
 
 def fit(data: Data, family: Family, prior: Prior, starts: list[Array], steps: int) -> Array:
@@ -72,7 +70,8 @@ def fit(data: Data, family: Family, prior: Prior, starts: list[Array], steps: in
             )
         except np.linalg.LinAlgError:  # a line search overshot; this sends it back
             return 1e10, standard
-        return loss + 0.5 * float(standard @ standard), gradient * prior.spread + standard
+        penalty, pull = prior.penalty(standard)
+        return loss + penalty, gradient * prior.spread + pull
 
     # In units of the prior's spread, the curvature is much the same in every direction.
     low, high = ((bound - prior.centre) / prior.spread for bound in (prior.low, prior.high))

@@ -1,6 +1,7 @@
 """An exact Gaussian process with given hyperparameters."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -97,23 +98,27 @@ class GaussianProcess:
     def conditioned_on(self, data: Data) -> Self:
         return self.of(data, self.correlation.family, self.hyperparameters, self.warp)
 
-    def covariance(self, left: Array, right: Array) -> Array:
-        trend = self.correlation.family.trend
-        matrix = self.correlation(left, right)
+    @cached_property
+    def _trend(self) -> Array:
+        return self.correlation.family.trend(self.points)
+
+    def covariance(self, features: Array) -> tuple[Array, Array]:
+        """With X, and the trend at the features."""
+        trend = self.correlation.family.trend(features)
+        matrix = self.correlation(features, self.points)
         matrix *= self.hyperparameters.amplitude
-        matrix += trend(left) @ trend(right).T
-        return matrix
+        matrix += trend @ self._trend.T
+        return matrix, trend
 
     def mean(self, features: Array) -> Array:
-        return self.covariance(features, self.points) @ self.weights
+        return self.covariance(features)[0] @ self.weights
 
     def predict(self, features: Array) -> tuple[Array, Array]:
-        cross = self.covariance(features, self.points)
+        cross, trend = self.covariance(features)
         whitened = cross @ self.whitening.T
-        prior = self.hyperparameters.amplitude + (self.correlation.family.trend(features) ** 2).sum(
-            axis=1
+        variance = (
+            self.hyperparameters.amplitude + np.vecdot(trend, trend) - np.vecdot(whitened, whitened)
         )
-        variance = prior - np.einsum("mn,mn->m", whitened, whitened)
         return cross @ self.weights, np.sqrt(np.maximum(variance, 1e-12))
 
     def leave_one_out(self) -> tuple[Array, Array]:
@@ -126,8 +131,10 @@ class GaussianProcess:
 
     def believing(self, features: Array) -> Self:
         """Results equal to the mean leave the mean as it is, so only the factor grows."""
-        whitened = self.covariance(features, self.points) @ self.whitening.T
-        remainder = self.covariance(features, features) - whitened @ whitened.T
+        cross, trend = self.covariance(features)
+        whitened = cross @ self.whitening.T
+        remainder = self.hyperparameters.amplitude * self.correlation(features, features)
+        remainder += trend @ trend.T - whitened @ whitened.T
         jitter = np.full(len(features), 100 * JITTER * self.hyperparameters.amplitude)
         corner = _inverse(cholesky(remainder + np.diag(jitter), lower=True))
         above = np.zeros((len(self.whitening), len(features)))

@@ -67,7 +67,7 @@ class Correlation:
         return kernel
 
     def __call__(self, left: Array, right: Array) -> Array:
-        with torch.no_grad():
+        with torch.inference_mode():
             return self._kernel().forward(torch.from_numpy(left), torch.from_numpy(right)).numpy()
 
     def differentiable(self, features: Array) -> tuple[Array, Callable[[Array], Array]]:

@@ -54,7 +54,7 @@ class Trainer:
             )
             state["vector"] = fit(some, family, prior, starts, self.refit.max_iterations).tolist()
             state |= {"fitted": count, "extremes": data.landmarks[[0, -1]].tolist()}
-            if starts[-1] is prior.centre:
+            if starts[-1] is prior.noisy:
                 state["restarted"] = count
         if count > CAPACITY:  # only now: the fit needed their scatter, to learn the noise
             data = merged(data)
@@ -67,7 +67,7 @@ class Trainer:
         if count <= refit.skip:
             return []
         if not state:
-            return [prior.centre]
+            return [prior.centre, prior.noisy]
         # A correction leaves the number of results as it was. The ones that matter move an extreme.
         (low, high), (was_low, was_high) = data.landmarks[[0, -1]], state["extremes"]
         corrected = low > was_low or high < was_high
@@ -79,4 +79,4 @@ class Trainer:
         if not (due or corrected) or count > (refit.last or count):
             return []
         restart = corrected or count >= state["restarted"] * (1 + RESTART_GROWTH)
-        return [np.array(state["vector"]), prior.centre][: 1 + restart]
+        return [np.array(state["vector"]), prior.noisy][: 1 + restart]
