@@ -56,9 +56,7 @@ def _check_gradients(study: Study, algorithm: Modelled, has_candidates: bool) ->
     if surrogate.gradient_source == "finite":
         obstacles = {
             "probes would not be among the candidates": has_candidates,
-            "probes would run under another context than their point": any(
-                p.context for p in parameters
-            ),
+            "probes would run under another context than their point": study.has_context,
             "there is no float or int to probe": not any(
                 isinstance(p, RangeParameter) for p in parameters
             ),

@@ -89,7 +89,7 @@ class Model:
         def state(kind: str) -> State:
             return self.state.setdefault(kind, {}).setdefault(name, {})
 
-        seed, bends = self.study.seed, _bends(self.study.outcomes[name])
+        seed, bends = self.study.seed, _bends(self.study, self.study.outcomes[name])
         data = _data(self.space, table, features, name, options)
         if isinstance(options, Neural):
             data = reduced(data, CAPACITY, focus, np.random.default_rng([seed, len(data)]))
@@ -196,9 +196,10 @@ def _data(space: Space, table: Table, features: Array, name: str, options: Gp | 
     return Data.of(features, values, noise, (gradients[:, space.ordered] * scales, given * scales))
 
 
-def _bends(outcome: Outcome) -> tuple[float, float]:
+def _bends(study: Study, outcome: Outcome) -> tuple[float, float]:
     """The warp may magnify the good end of an outcome a great deal, and the bad end a little."""
-    good, bad = 7.0, 3.0
+    # Each context has a best value of its own, which a close-up of the overall best would distort.
+    good, bad = (2.0, 2.0) if study.has_context else (7.0, 3.0)
     return {"minimize": (-bad, good), "maximize": (-good, bad)}.get(
         outcome.goal or "", (-good, good)
     )

@@ -36,7 +36,7 @@ def abridged(warnings: list[str]) -> list[str]:
 
 
 def convergence(study: Study, table: Table) -> Advice | None:
-    if any(parameter.context for parameter in study.parameters.values()):
+    if study.has_context:
         return None  # each context has a best of its own, so no result is the one to beat
     stop = study.definition.stop
     patience = stop.patience or 20 + 3 * len(study.parameters)

@@ -67,8 +67,9 @@ def build(
             )
         case options.Ei(xi=xi):
             # A context that keeps changing gives no second go at this one, so every run counts.
-            drifting = any(parameter.context for parameter in model.study.parameters.values())
-            return _improvement(standing.incumbent - xi, DRIFTING_DOUBT if drifting else 1)
+            return _improvement(
+                standing.incumbent - xi, DRIFTING_DOUBT if model.study.has_context else 1
+            )
         case options.Pi(xi=xi):
             level = standing.incumbent - xi
             return Acquisition(lambda outlook: -outlook.goals[0].log_below(level), (True,))

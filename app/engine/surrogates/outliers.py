@@ -94,7 +94,7 @@ class Robust:
         return suspect if without > log_density(vector, some, family, prior) else nobody
 
     def _is_promising(self, value: float, others: Data) -> bool:
-        lean = sum(self.bends)  # positive if low values are good, and 0 if that is not known
+        lean = sum(self.bends)  # positive if low values are good; 0 leaves both ends open
         return bool(
             (lean >= 0 and value < others.landmarks[0])
             or (lean <= 0 and value > others.landmarks[-1])
