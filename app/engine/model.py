@@ -35,7 +35,7 @@ STATE_VERSION = 1
 # Success and failure meet in a step, which a smooth model can follow only if it need not pass
 # through the verdicts. Trials that crowd the step must not shrink it until it forgets far ones.
 VERDICT_NOISE = 0.5
-VERDICTS = Gp(refit=Refit(bounds=HyperparameterBounds(lengthscale=[0.15, 1e3])))
+VERDICTS = Gp(refit=Refit(bounds=HyperparameterBounds(lengthscale=[0.3, 1e3])))
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ from app.engine.search.evolution_opt import EvolutionOpt
 from app.engine.search.problem import ContextualProblem
 
 LIKELY = np.log(0.5)
+# Below this log chance of not failing, a point's worth falls that many times faster.
+SAFE_ENOUGH = np.log(0.65)
 RISK_AVERSION = 30
 # The most trials, best first, that may be the incumbent; and the most pending ones, newest first,
 # that are believed.
@@ -102,7 +104,7 @@ class Planner:
                 return np.column_stack([objectives, breaches])
             chance = outlook.log_success()
             # A failure tells the goals' models nothing, so their promise there never fades.
-            chance += RISK_AVERSION * np.minimum(chance - LIKELY, 0)
+            chance += RISK_AVERSION * np.minimum(chance - SAFE_ENOUGH, 0)
             if isinstance(feasibility, options.Optimistic):
                 breaches += np.maximum(outlook.deviations_from(self._limits) - feasibility.k, 0)
             else:
