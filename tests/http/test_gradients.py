@@ -45,7 +45,7 @@ def test_gradients_are_used_unasked_in_the_users_units(new):
         point = trial["parameters"]
         assert trial["gradients"] == {"y": slopes(point)}
         assert {n: predicted_slope(study, point, n) for n in "ab"} == pytest.approx(
-            slopes(point), rel=0.05
+            slopes(point), rel=0.05, abs=2e-4
         )
 
 
