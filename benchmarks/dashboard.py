@@ -3,7 +3,9 @@
 python -m benchmarks.dashboard
 """
 
-from benchmarks.harness import Ours, np, random_points, service, timed
+import numpy as np
+
+from benchmarks.harness import Ours, random_points, service, timed
 from benchmarks.wait import MIXED, response
 from tests.dashboard.browser import Tab, chromium
 
@@ -58,7 +60,7 @@ def main():
     with service() as server, chromium() as browser:
         for size in SIZES:
             history = random_points(MIXED, size, rng)
-            study = Ours(server.http, MIXED, experiment, history).study
+            study = Ours(server.http, MIXED, ["y0"]).having(history, experiment).study
             visits = [visit(browser, server, study, p, experiment) for p in history[:REPEATS]]
             seconds = np.median(visits, axis=0)
             smallest = seconds if smallest is None else smallest

@@ -6,8 +6,9 @@ python -m benchmarks.files
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.harness import np, random_points, service, timed
-from benchmarks.plate import peak_megabytes
+import numpy as np
+
+from benchmarks.harness import peak_memory, random_points, service, timed
 from benchmarks.wait import MIXED
 from tests.support.lab import Campaign, real
 from tests.support.sheets import as_csv, counts, export, workbook
@@ -56,7 +57,7 @@ def main():
             print(
                 f"| {name} | {base:.2f} s | {seconds:.1f} s | {seconds / base:.1f} | {wait:.1f} s |"
             )
-        print(f"peak memory of the web process: {peak_megabytes(server.process)} MB")
+        print(peak_memory(server))
 
 
 if __name__ == "__main__":

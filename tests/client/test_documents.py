@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from tests.operation.test_installation import ROOT
+from tests.support.programs import program
 from tests.support.server import PROGRAMS, Server, clean_environment
 
 
@@ -73,6 +74,7 @@ def test_the_command_line_page(execute, tmp_path):
 
 
 def test_the_page_for_other_languages(execute, server):
+    program("curl")
     output = execute("sh", "-ec", "\n".join(blocks("docs/other-languages.md", "sh")))
     (best,) = json.loads(output)["trials"]
     assert (

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.lab import Campaign, reals, refused
+from tests.support.programs import program
 from tests.support.server import PROGRAMS, Server
 
 ROOT = Path(__file__).parents[2]
@@ -24,13 +25,8 @@ def run(*command, cwd):
 
 
 def copy_of_checkout(folder):
-    for name in run(
-        "git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT
-    ).splitlines():
-        if (ROOT / name).exists():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    return folder
+    unwanted = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "dist", "*.db*")
+    return shutil.copytree(ROOT, folder, ignore=unwanted, dirs_exist_ok=True)
 
 
 def wheel(source):
@@ -39,7 +35,7 @@ def wheel(source):
 
 
 def git_url(source):
-    run("git", "init", cwd=source)
+    run(program("git"), "init", cwd=source)
     run("git", "add", ".", cwd=source)
     run(
         "git",
@@ -93,6 +89,7 @@ def test_plain_uvicorn_is_just_as_safe(tmp_path):
 
 
 def test_the_readmes_curl_commands_work(server):
+    program("curl")
     blocks = re.findall(r"```sh\n(curl.*?)```", (ROOT / "README.md").read_text(), flags=re.DOTALL)
     script = "".join(blocks).replace("localhost:8000", f"localhost:{server.port}")
     result = subprocess.run(
