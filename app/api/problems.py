@@ -1,6 +1,7 @@
 """Every error as `application/problem+json` (RFC 9457)."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -91,6 +92,7 @@ def install(app: FastAPI) -> None:
 def _fault(error: Mapping[str, Any], body: object) -> Fault:
     kind, (where, *path) = error["type"], error["loc"]
     detail = error["msg"].removeprefix("Value error, ")
+    detail = re.sub(r"\b10{17,}\b", lambda digits: f"1e{len(digits[0]) - 1}", detail)
     if kind == "extra_forbidden":
         detail = f"unknown field {shown(path[-1])}"
     elif kind == "missing":

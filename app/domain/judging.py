@@ -41,14 +41,19 @@ def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) ->
     """Trials whose point could be run again: nearly valid as run, or valid as suggested."""
 
     def valid(rows: Array) -> Mask:
-        leeway = Leeway(slack(study, MEASUREMENT_SLACK))
+        radii: dict[str, float | Array] = {**slack(study, MEASUREMENT_SLACK)}
         inside = np.ones(len(rows), dtype=bool)
-        for parameter, codes in zip(study.parameters.values(), rows.T, strict=True):
-            if parameter.limits and not parameter.context:
+        for (name, parameter), codes in zip(study.parameters.items(), rows.T, strict=True):
+            if parameter.limits:
                 low, high = parameter.limits
-                margin = MEASUREMENT_SLACK * (high - low)
-                inside &= (low - margin <= codes) & (codes <= high + margin)
-        return inside & holds(known(constraints), study.columns(rows), leeway)
+                margin, nearest = np.array(MEASUREMENT_SLACK * (high - low)), codes.clip(low, high)
+                if getattr(parameter, "log", False):  # 1 % of the linear range may be decades
+                    margin = np.minimum(
+                        margin, nearest * np.expm1(MEASUREMENT_SLACK * np.log(high / low))
+                    )
+                    radii |= {name: margin} if name in radii else {}
+                inside &= parameter.context | (np.abs(codes - nearest) <= margin)
+        return inside & holds(known(constraints), study.columns(rows), Leeway(radii))
 
     result = valid(table.rows)
     if (doubtful := ~result & table.issued).any():

@@ -64,8 +64,16 @@ def inherited(definitions: Sequence[Definition]) -> dict[str, Variable]:
     known = variables(definitions[0])
     for carry, definition in zip(carries(definitions), definitions[1:], strict=True):
         known = carry.renamed(known)
-        known |= {n: _with_retired(v, known.get(n)) for n, v in variables(definition).items()}
+        known |= {
+            name: _with_retired(_with_unit(new, known.get(name)), known.get(name))
+            for name, new in variables(definition).items()
+        }
     return known
+
+
+def _with_unit(new: Variable, old: Variable | None) -> Variable:
+    """Leaving a unit out does not change what the stored values are in."""
+    return new.model_copy(update={"unit": old.unit}) if old and old.unit and not new.unit else new
 
 
 def _with_retired(new: Variable, old: Variable | None) -> Variable:

@@ -12,7 +12,7 @@ from app.engine.acquisition.improvement import ExpectedImprovement
 from app.engine.beliefs import Normal
 from app.engine.conflict import infeasibility
 from app.engine.jobs import Predict, Proposal, Proposed, Recommend
-from app.engine.model import fit_for_questions, modelled
+from app.engine.model import fit_for_questions
 from app.engine.outlook import Outlook
 from app.engine.region import Region
 from app.engine.search.bayes_opt import BayesOpt
@@ -44,7 +44,8 @@ def recommend(job: Recommend) -> Proposal:
     leaders = region.pinned(table.rows[ranking[:100]])
     model, limits = fit_for_questions(snapshot, space, leaders), measured(job.scope.constraints)
     if not model.goals:
-        raise NoModel("no trial has a result for a goal yet; observe one first")
+        names = shown([goal.name for goal in study.goals])
+        raise NoModel(f"no trial has a value of {names}: it is missing, or its formula undefined")
 
     def log_chance(outlook: Outlook) -> Array:
         return outlook.log_probability(limits) + outlook.log_success()
@@ -78,9 +79,7 @@ def recommend(job: Recommend) -> Proposal:
     predictions = outlook.predictions()
     order = kept[np.argsort(outlook.expected[kept, 0])]
     points = [Proposed(study.point(rows[index]), "model", predictions[index]) for index in order]
-    unmeasured = [n for n in modelled(study, job.scope.constraints) if n not in model.posteriors]
-    warnings = [f"{shown(name)} has no result yet and was left out" for name in unmeasured]
-    warnings += model.warnings()
+    warnings = model.warnings(job.scope.constraints)
     if chances.max() < DOUBTFUL:
         warnings.append(
             "no point is likely to succeed and meet the constraints; this is the likeliest"

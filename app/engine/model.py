@@ -80,7 +80,8 @@ class Model:
             return model
         verdicts = np.where(failed, 1.0, np.where(table.having("completed"), -1.0, np.nan))
         data = Data.of(features, verdicts, np.full(len(table), VERDICT_NOISE))
-        trainer = Trainer(space, VERDICTS, focus, study.seed)
+        # A bowl would take failures near the middle as a sign that the corners are safe.
+        trainer = Trainer(space, VERDICTS, focus, study.seed, bowl=False)
         return replace(model, failure=trainer(data, (0, 0), state.setdefault("failure", {})))
 
     def _add(
@@ -108,8 +109,10 @@ class Model:
         """The trials whose value of this outcome was left out as a mistake."""
         return [trial for trial, _ in self.state.get("gps", {}).get(outcome, {}).get("doubted", [])]
 
-    def warnings(self) -> list[str]:
-        return [
+    def warnings(self, constraints: list[Constraint]) -> list[str]:
+        needed = [*modelled(self.study, constraints), *(goal.name for goal in self.study.goals)]
+        unknown = [n for n in dict.fromkeys(needed) if n not in self.posteriors | self.scales]
+        return [f"no trial has a value of {shown(n)} yet, so it is left out" for n in unknown] + [
             f"the model leaves out {shown(name)} of trial {trial}, which the other results "
             "contradict; correct it, or repeat the experiment"
             for name in self.posteriors
@@ -165,7 +168,7 @@ class Model:
 def fit_for_questions(snapshot: Snapshot, space: Space, focus: Array) -> Model:
     """Gaussian processes of every measured outcome. Their state is not saved."""
     if not snapshot.table.having("completed").any():
-        raise NoModel("the study has no result yet; observe one first")
+        raise NoModel("no trial has been completed with an outcome yet; observe one first")
     own = getattr(snapshot.study.definition.algorithm, "surrogate", None)
     options = own if isinstance(own, Gp) else Gp()
     return Model.fit(snapshot, space, snapshot.study.measured, focus, options)

@@ -49,20 +49,6 @@ class Region:
             rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]
         return Region(narrower, self.scope, rows, self.tried)
 
-    def with_room(self, shared: list[str], count: int) -> "Region":
-        """Without the shared values that have too few points left to fill a batch."""
-        if (
-            not shared
-            or self.listing is None
-            or not len(rows := self.listing[self.tried.lacks(self.listing)])
-        ):
-            return self
-        keys = rows[:, np.isin(self.space.names, shared)]
-        _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
-        return Region(
-            self.space, self.scope, rows[sizes[group] >= min(count, sizes.max())], self.tried
-        )
-
     def pinned(self, rows: Array) -> Array:
         """The rows, moved to this context."""
         return np.where(self.free, rows, self._fixed)

@@ -17,6 +17,7 @@ from app.engine.model import Model, modelled
 from app.engine.outlook import Outlook
 from app.engine.planner import Planner
 from app.engine.region import Region
+from app.engine.sharing import roomier, sharing, with_room
 from app.engine.space import Space
 from app.engine.stage import Stage
 from app.engine.tried import MIN_DISTANCE, Tried
@@ -46,7 +47,7 @@ class _Batch:
         rows = np.vstack([table.rows[table.live], table.suggested[moved]])
         tried = Tried(self.space, rows, getattr(algorithm, "min_distance", MIN_DISTANCE))
         self.whole = Region(self.space, job.scope, job.snapshot.candidates, tried)
-        self.region = self.whole.with_room(job.shared, job.count)
+        self.region = with_room(self.whole, job.shared, job.count)
 
     def filled(self) -> Proposal:
         job = self.job
@@ -54,6 +55,9 @@ class _Batch:
             row, source = self.pick()
             if row is None:
                 break
+            if job.shared and (other := roomier(self.region, job.shared, row, job.count, self.rng)):
+                self.region = other
+                continue
             self._verify(row)
             self.rows.append(row)
             self.sources.append(source)
@@ -76,8 +80,7 @@ class _Batch:
         """Let the next members know about this one."""
         self.region.tried.add(row)
         if self.job.shared and len(self.rows) == 1:
-            settings = dict(zip(self.space.names, row.tolist(), strict=True))
-            self.region = self.region.fixing({name: settings[name] for name in self.job.shared})
+            self.region = sharing(self.region, self.job.shared, row)
 
     def proposal(self, shortage: str | None) -> Proposal:
         points = list(map(Proposed, map(self.study.point, self.rows), self.sources))
@@ -137,7 +140,9 @@ class _ModelledBatch(_Batch):
             points = [
                 Proposed(point.parameters, point.source, predicted) for point, predicted in pairs
             ]
-            proposal = Proposal(points, model.state, model.warnings(), shortage)
+            proposal = Proposal(
+                points, model.state, model.warnings(self.job.scope.constraints), shortage
+            )
         if self.stage.epoch:
             return replace(
                 proposal, state=proposal.state | {"trust_region": self.stage.epoch.state()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from app.domain import queue
+from app.domain import judging, queue
 from app.domain.errors import BudgetSpent, Infeasible, Refusal, SpaceExhausted, within
 from app.domain.study import Study
 from app.domain.table import Table
@@ -15,7 +15,7 @@ from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.line import Call
 from app.studies.messages import Advice, Suggestion, SuggestRequest
-from app.studies.presenting import convergence
+from app.studies.presenting import abridged, convergence
 from app.studies.scope import scope_of
 from app.studies.service import Service
 
@@ -145,7 +145,9 @@ def _issue(
 ) -> list[Suggestion]:
     """An answer for each request, as far as the trials go."""
     if plan.known and plan.known[0].status == "pending":
-        return [Suggestion(trials=plan.known, warnings=[], stop=plan.stop)]
+        # The definition may have changed since they were issued.
+        warnings = judging.oddities(study, Table.of(study, plan.known)) if head.revision > 1 else []
+        return [Suggestion(trials=plan.known, warnings=abridged(warnings), stop=plan.stop)]
     now, proposal = datetime.now(UTC), proposal or Proposal([], store.state(head))
     fresh = [
         Trial(id=number, status="pending", created_at=now, **vars(point))

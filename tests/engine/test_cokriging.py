@@ -56,7 +56,7 @@ def test_the_posterior_matches_the_analytic_kernel_with_a_component_missing(name
 
 @pytest.mark.parametrize("name", ["matern52", "matern32", "rbf"])
 def test_at_noise_free_data_the_mean_has_the_gradient_and_the_variance_vanishes(name):
-    gp = GaussianProcess.of(data(0.0), family(name), HYPER._replace(bend=1.5))
+    gp = GaussianProcess.of(data(0.0), family(name), HYPER._replace(bend=1.5, log_noise=-18))
     for axis, step in enumerate(1e-4 * np.eye(2)):
         low, high = (gp.warp.inverse(gp.mean(POINTS + sign * step)) for sign in (-1, 1))
         np.testing.assert_allclose((high - low) / 2e-4, SLOPES[:, axis], atol=0.02)

@@ -143,3 +143,19 @@ def test_pending_trials_expire_if_asked_to_and_a_late_result_still_counts(new):
         assert study.get()["counts"].items() >= {"abandoned": expired, "completed": 1}.items()
         assert study.suggest()[0]["expires_at"]
     assert study.observe({"trial": 2, "outcomes": {"y": 0}})["trials"][0]["status"] == "completed"
+
+
+def test_a_unit_is_remembered_when_it_is_left_out(new):
+    study = new([real("x", unit="mL")])
+    study.run(lambda _: 1, 1)
+    ok(change(study, parameters=[real("x")]))
+    refused(change(study, parameters=[real("x", unit="L")]), 422, at="/parameters/0/unit")
+
+
+def test_a_worker_that_resumes_is_warned_of_tighter_limits(new):
+    study = new([real("x", 0, 10)])
+    issued = study.suggest(worker="rig")
+    ok(change(study, parameters=[real("x", 0, 2)]))
+    answer = ok(study.post("suggest", {"worker": "rig", "resume": True}))
+    assert answer["trials"] == issued
+    assert "0.0 to 2.0" in answer["warnings"][0]

@@ -137,7 +137,7 @@ def test_an_outcome_that_has_no_result_yet_is_left_out(new):
     points = study.run(lambda p: (p["x"] - 0.3) ** 2, 10)
     assert min(abs(point["x"] - 0.3) for point in points) < 0.02
     assert list(study.predict({"x": 0})[0]) == ["y"]
-    assert len(ok(study.post("recommend"))["warnings"]) == 2
+    assert [len(ok(study.post(route))["warnings"]) for route in ("suggest", "recommend")] == [2, 2]
 
 
 def test_formulas_are_computed_and_not_modelled(new):

@@ -85,8 +85,9 @@ def test_replicates_are_averaged(new, replicates):
 
 def test_the_search_steers_away_from_failures(new):
     study = new(reals("ab"))
-    points = study.run(lambda p: None if p["a"] > 0.6 else (p["b"] - 0.5) ** 2 - p["a"], 30)
-    assert sum(point["a"] > 0.7 for point in points[10:]) <= 4
+    points = study.run(lambda p: None if p["a"] > 0.6 else (p["b"] - 0.5) ** 2 - p["a"], 16)
+    # The goal alone leads to a = 1. Once the edge is found, looking beyond it again is fair.
+    assert sum(point["a"] > 0.7 for point in points[4:]) <= 2
     assert study.best()[0]["outcomes"]["y"] < -0.55
     assert study.recommend()[0]["parameters"]["a"] <= 0.6
 
@@ -100,3 +101,12 @@ def test_a_study_larger_than_the_model_still_improves(new):
     study.tell([{name: draw() for name in "abcd"} for _ in range(3000)], bowl)
     before = study.best()[0]["outcomes"]["y"]
     assert min(map(bowl, study.run(bowl, 5))) < before / 10
+
+
+@pytest.mark.parametrize("stated", [0, 0.01])
+def test_replicates_that_scatter_more_than_their_stated_noise_are_still_averaged(new, stated):
+    study, centre = new(reals("ab")), {"a": 0.5, "b": 0.5}
+    study.observe(
+        [{"parameters": centre, "outcomes": {"y": y}, "noise": {"y": stated}} for y in range(6)]
+    )
+    assert study.predict(centre)[0]["y"] == pytest.approx({"mean": 2.5, "std": 0.7}, abs=0.25)

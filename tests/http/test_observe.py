@@ -139,3 +139,13 @@ def test_changed_notes_keep_their_old_values(study):
     ]
     assert trial["metadata"] == {"vial": "A2", "by": "rig"}
     assert trial["history"][0]["metadata"]["vial"] == "A1"
+
+
+@pytest.mark.parametrize(
+    ("x", "can_be_best"),
+    [(0.009, False), (1e-9, False), (-0.005, False), (1.05e-4, True), (0.95e-6, True)],
+)
+def test_slack_on_a_log_parameter_is_a_share_of_its_decades(new, x, can_be_best):
+    study = new([real("x", 1e-6, 1, log=True)], constraints=["x <= 1e-4"])
+    study.tell([{"x": 1e-5}, {"x": x}], lambda p: -float(p["x"] == x))
+    assert (study.best()[0]["id"] == 2) == can_be_best

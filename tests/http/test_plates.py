@@ -101,3 +101,19 @@ def test_a_shared_setting_is_varied_however_many_results_the_first_plate_gave(ne
     first, second = (study.run(lambda p: p["a"] * p["b"], 1, count=24, shared=["T"]) for _ in "12")
     assert abs(first[0]["T"] - second[0]["T"]) > 1
     assert [trial["source"] for trial in study.trials()[24:26]] == ["initial", "model"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "constraint"),
+    [
+        (reals("ab"), "a + b <= 1"),
+        ([real("a"), real("b", step=0.1)], "a + b <= 1"),
+        (reals("abcde", step=0.01), "a + b + c + d + e == 1"),
+    ],
+)
+def test_a_shared_value_leaves_room_within_the_constraints(new, parameters, constraint):
+    study = new(parameters, MAXIMISE, constraints=[constraint])
+    study.run(lambda p: p["a"], 1, count=8)
+    points = study.points(8, shared=["a"])
+    assert (distinct(points), len({point["a"] for point in points})) == (8, 1)
+    assert points[0]["a"] > (0.1 if "step" in parameters[1] else 0.8)

@@ -29,6 +29,7 @@ from app.domain.values import Array, Mask
 
 # Arrays that broadcast against each other. A result has their shape, or none if it is constant.
 Columns = Mapping[str, Array]
+Radii = Mapping[str, float | Array]
 
 # Binary floats miss decimals by about 1e-16 of their size, and sums by a few times that.
 DECIMAL_BLUR = 1e-14
@@ -53,7 +54,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
 class Leeway:
     """How closely comparisons are judged. By default, numbers count as the decimals they are."""
 
-    slack: Mapping[str, float] = field(default_factory=dict)
+    slack: Radii = field(default_factory=dict)
     """A comparison holds if moving these names by so much could make it hold."""
     continuous: Mapping[str, float] = field(default_factory=dict)
     """Inequalities on these names hold in plain float arithmetic, and equalities to so much."""
@@ -113,13 +114,13 @@ def _compare(comparison: Compare, columns: Columns, leeway: Leeway) -> Mask:
 
 
 @np.errstate(all="ignore")
-def bounds(term: Term, columns: Columns, radii: Mapping[str, float]) -> tuple[Array, Array]:
+def bounds(term: Term, columns: Columns, radii: Radii) -> tuple[Array, Array]:
     """Interval arithmetic: the range of a term as each name moves within its radius."""
     low, _, high = _interval(term, columns, radii)
     return low, high
 
 
-def _interval(term: Term, columns: Columns, radii: Mapping[str, float]) -> tuple[Array, ...]:
+def _interval(term: Term, columns: Columns, radii: Radii) -> tuple[Array, ...]:
     """The least value, the value itself and the greatest, in one pass over the tree."""
     match term:
         case Column(name) | Formula(name) if name in radii:

@@ -29,6 +29,8 @@ class Data:
     """Like `noise`, for the slopes."""
     landmarks: Array
     """Quantiles of all the results, so that every subset of them is warped alike."""
+    all_stated: bool
+    """Whether every result came with its noise."""
 
     @classmethod
     def of(
@@ -38,7 +40,13 @@ class Data:
         known = np.flatnonzero(~np.isnan(values))
         slopes = slopes or (features[:, :0], features[:, :0])
         data = cls(
-            features, values, noise, np.ones(len(values)), *slopes, _landmarks(values[known])
+            features,
+            values,
+            noise,
+            np.ones(len(values)),
+            *slopes,
+            _landmarks(values[known]),
+            not np.isnan(noise[known]).any(),
         )
         return data if len(known) == len(values) else data.subset(known)
 
@@ -55,6 +63,15 @@ class Data:
             return self
         rest = self.subset(np.flatnonzero(~unwanted))
         return replace(rest, landmarks=_landmarks(rest.values) if landmarks is None else landmarks)
+
+    @cached_property
+    def learned_share(self) -> Array:
+        """How much of the learned noise variance each value has.
+
+        An instrument's stated precision may be far below the scatter of whole experiments. With
+        all noise stated, the learned noise is free to make up the difference.
+        """
+        return (np.isnan(self.noise) | self.all_stated) / self.repeats
 
     @cached_property
     def sloped(self) -> tuple[Indices, ...]:

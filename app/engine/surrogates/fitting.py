@@ -41,12 +41,11 @@ def negative_log_likelihood(vector: Array, data: Data, family: Family) -> tuple[
 
     next_latent, next_noise, next_jacobian = warped(hyper.bend + BEND_DIFFERENCE)
     bent = alpha @ (next_latent - latent) + diagonal @ (next_noise - noise)
-    by_log_noise = diagonal * noise
     gradient = Hyperparameters(
         log_lengthscales=hyper.amplitude * backward(weights),
         log_amplitude=hyper.amplitude * (weights * correlation).sum(),
-        log_noise=by_log_noise[:count] @ np.isnan(data.noise),
-        log_slope_noise=by_log_noise[count:] @ np.isnan(data.slope_noise[data.sloped]),
+        log_noise=np.exp(hyper.log_noise) * diagonal[:count] @ data.learned_share,
+        log_slope_noise=(diagonal * noise)[count:] @ np.isnan(data.slope_noise[data.sloped]),
         bend=(bent - (next_jacobian - log_jacobian)) / BEND_DIFFERENCE,
     )
     loss = 0.5 * latent @ alpha + np.log(factor.diagonal()).sum() - log_jacobian

@@ -48,7 +48,7 @@ class Hyperparameters(NamedTuple):
     def observations(self, data: Data, warp: Warp) -> tuple[Array, Array]:
         """The latent values and then derivatives, and the variance of each one's noise."""
         latent, given = warp(data.values), warp.width(data.values, data.noise)
-        noise = np.where(np.isnan(given), np.exp(self.log_noise) / data.repeats, given**2)
+        noise = np.fmax(given**2, 0) + np.exp(self.log_noise) * data.learned_share
         if data.operator is None:
             return latent, noise
         at = data.values[data.sloped[0]]

@@ -33,7 +33,7 @@ class Network:
             torch.from_numpy(self.warp(data.values)),
         )
         given = self.warp.width(data.values, data.noise) ** 2
-        self._learned = torch.from_numpy(np.isnan(given) / data.repeats)
+        self._learned = torch.from_numpy(data.learned_share)
         self._known_noise = torch.from_numpy(np.nan_to_num(given) + NOISE_FLOOR)
 
         # All weights are one vector, because the cost of a step is in the number of tensors.

@@ -83,7 +83,7 @@ class Robust:
         ):
             return nobody
 
-        family, prior = self.trainer.family, self.trainer.prior(self.bends)
+        family, prior = self.trainer.family, self.trainer.prior(data, self.bends)
         rest = some.without(np.arange(len(some)) == local, others.landmarks)
         vector = gp.hyperparameters.vector()
         refitted = fit(rest, family, prior, [prior.centre], self.trainer.refit.max_iterations)

@@ -22,7 +22,13 @@ class Prior:
     high: Array
 
     @classmethod
-    def of(cls, space: Space, bends: tuple[float, float], bounds: HyperparameterBounds) -> "Prior":
+    def of(
+        cls,
+        space: Space,
+        bends: tuple[float, float],
+        bounds: HyperparameterBounds,
+        all_stated: bool,
+    ) -> "Prior":
         # Distances between random points grow as the root of the dimension, so lengthscales do.
         size = np.sqrt(len(space.axes))
         described = np.bincount(space.owners)[space.owners] - 1
@@ -40,7 +46,10 @@ class Prior:
         entries = [(np.log(each), 1.0, *lengths) for each in lengthscales]
         entries += [
             (0.6, 1.0, *2 * np.log(bounds.amplitude or [0.1, 30])),
-            (-6.0, 4.5, *2 * np.log(bounds.noise or [3e-4, 2])),
+            # Stated noise is believed, unless the results plainly contradict it.
+            (-18.0, 3.0, -18.0, 2.0)
+            if all_stated
+            else (-6.0, 4.5, *2 * np.log(bounds.noise or [3e-4, 2])),
             (-7.0, 4.0, *2 * np.log([3e-3, 100])),  # the noise of derivatives
             (0.0, 2.5, *bends),
         ]

@@ -31,6 +31,7 @@ class Trainer:
     focus: Array
     """The features around which a large study is modelled most closely."""
     seed: int
+    bowl: bool = True
 
     @property
     def refit(self) -> Refit:
@@ -38,16 +39,16 @@ class Trainer:
 
     @property
     def family(self) -> Family:
-        radial = np.array(self.space.kinds) == "position"
+        radial = (np.array(self.space.kinds) == "position") & self.bowl
         return Family(self.options.kernel, self.space.groups, radial[self.space.groups])
 
-    def prior(self, bends: tuple[float, float]) -> Prior:
-        return Prior.of(self.space, bends, self.refit.bounds)
+    def prior(self, data: Data, bends: tuple[float, float]) -> Prior:
+        return Prior.of(self.space, bends, self.refit.bounds, data.all_stated)
 
     def __call__(self, data: Data, bends: tuple[float, float], state: State) -> GaussianProcess:
         """Updates `state`."""
         rng, count = np.random.default_rng([self.seed, len(data)]), len(data)
-        family, prior = self.family, self.prior(bends)
+        family, prior = self.family, self.prior(data, bends)
         if starts := self._starts(data, prior, state):
             some = reduced(
                 data, FIT_CAPACITY // (1 if data.operator is None else 2), self.focus, rng
