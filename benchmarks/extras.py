@@ -50,25 +50,22 @@ def gradients(http):
 
 
 def trust_region(http):
-    plain, helped = [], []
-    for seed in trange(4):
-        centre, offsets = tilted(np.random.default_rng(seed), 50)
+    """A shifted Rastrigin function, and the same without its ripples."""
+    for name, ripples in (("rugged", 10), ("smooth", 0)):
+        plain, helped = [], []
+        for seed in trange(4):
+            centre = np.random.default_rng(seed).uniform(0.1, 0.9, 50)
 
-        def truth(rows, offsets=offsets):
-            return np.linalg.norm(offsets(rows), axis=1) + (np.sin(8 * offsets(rows)) ** 2).mean(
-                axis=1
-            )
+            def truth(rows, centre=centre, ripples=ripples):
+                z = 10 * (rows - centre)
+                return (z**2 + ripples * (1 - np.cos(2 * np.pi * z))).mean(axis=1)
 
-        problem = Problem(unit_floats(50), truth, 300, batch=10, hints=[centre])
-        plain.append(curve(http, problem, seed))
-        helped.append(
-            curve(http, problem, seed, algorithm={"trust_region": {"length": 0.4, "failures": 20}})
-        )
-    ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
-    print(
-        f"trust region, 50 parameters: {speed_up(helped, plain, 10):.2f} times fewer; "
-        f"regret with and without: {ends}"
-    )
+            problem = Problem(unit_floats(50), truth, 200, batch=20, hints=[centre])
+            plain.append(curve(http, problem, seed))
+            helped.append(curve(http, problem, seed, algorithm={"trust_region": {"length": 0.4}}))
+        ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
+        saving = f"{speed_up(helped, plain, 20):.2f} times fewer"
+        print(f"trust region, 50 parameters, {name}: {saving}; regret with and without: {ends}")
 
 
 def descriptors(http):

@@ -66,10 +66,7 @@ def build(
                 steady=False,
             )
         case options.Ei(xi=xi):
-            # A context that keeps changing gives no second go at this one, so every run counts.
-            return _improvement(
-                standing.incumbent - xi, DRIFTING_DOUBT if model.study.has_context else 1
-            )
+            return _improvement(standing.incumbent - xi, model)
         case options.Pi(xi=xi):
             level = standing.incumbent - xi
             return Acquisition(lambda outlook: -outlook.goals[0].log_below(level), (True,))
@@ -86,18 +83,30 @@ def _bound(weight: float, goals: int) -> Acquisition:
     )
 
 
-def _improvement(level: Array, doubt: float) -> Acquisition:
+def _improvement(level: Array, model: Model) -> Acquisition:
+    noise = _noise_variance(model)
+
     def columns(outlook: Outlook) -> Array:
         (goal,) = outlook.goals
-        return -type(goal)(goal.mean, doubt * goal.std).log_improvement(level)
+        # A context that keeps changing gives no second go at this one, so every run counts.
+        if model.study.has_context:
+            return -type(goal)(goal.mean, DRIFTING_DOUBT * goal.std).log_improvement(level)
+        # Where the model is surer than one measurement, another teaches little. Without this
+        # factor (Huang et al., 2006), a noisy search lingers around its incumbent.
+        informative = 1 - np.sqrt(noise / (noise + goal.std**2))
+        return -goal.log_improvement(level) - np.log(informative + 1e-12)[:, None]
 
     return Acquisition(columns, (True,), repels=True)
 
 
+def _noise_variance(model: Model) -> float:
+    """Of the one goal, in latent units. A formula's is not known, and counts as none."""
+    return float(np.median(getattr(model.posteriors.get(model.goals[0].name), "noise", [0.0])))
+
+
 def _mace(chosen: options.Mace, model: Model, standing: Standing) -> Acquisition:
     # An improvement is a difference of two results, so it has twice the variance of their noise.
-    noise = getattr(model.posteriors.get(model.goals[0].name), "noise", [0.0])
-    level = standing.incumbent - chosen.xi - np.sqrt(2 * np.median(noise))
+    level = standing.incumbent - chosen.xi - np.sqrt(2 * _noise_variance(model))
 
     def columns(outlook: Outlook) -> Array:
         (goal,) = outlook.goals

@@ -13,7 +13,7 @@ from app.domain.values import Array, Indices, Mask
 
 SMOOTHNESS = {"matern32": 1.5, "matern52": 2.5, "rbf": np.inf}
 FOURIER_FEATURES = 512
-BOWL_VARIANCE = 0.15
+BOWL_VARIANCE = 0.08
 
 
 @lru_cache(maxsize=64)
