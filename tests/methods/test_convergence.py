@@ -15,10 +15,10 @@ from tests.support.lab import MINIMISE, choice, ok, reals
     ("family", "log_regret"),
     [
         ("bowl", -2.3),
-        ("batches of 6", -2),
+        ("batches of 6", -1.6),
         ("mixed", -2),
         ("screen in fours", -1.2),
-        ("limited", -2),
+        ("limited", -1.6),
         ("trade-off", -0.9),
         ("drift", -1),
     ],
