@@ -51,6 +51,7 @@ def gradients(http):
 
 def trust_region(http):
     """A shifted Rastrigin function, and the same without its ripples."""
+    options = {"length": 0.4, "failures": 10}
     for name, ripples in (("rugged", 10), ("smooth", 0)):
         plain, helped = [], []
         for seed in trange(4):
@@ -62,7 +63,7 @@ def trust_region(http):
 
             problem = Problem(unit_floats(50), truth, 200, batch=20, hints=[centre])
             plain.append(curve(http, problem, seed))
-            helped.append(curve(http, problem, seed, algorithm={"trust_region": {"length": 0.4}}))
+            helped.append(curve(http, problem, seed, algorithm={"trust_region": options}))
         ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
         saving = f"{speed_up(helped, plain, 20):.2f} times fewer"
         print(f"trust region, 50 parameters, {name}: {saving}; regret with and without: {ends}")
