@@ -56,6 +56,7 @@ def visit(browser, server, study, point, experiment):
 def main():
     experiment, rng = response(goals=1), np.random.default_rng(0)
     print("| Trials |", " | ".join(STEPS), "|")
+    print("|---" * (len(STEPS) + 1) + "|")
     smallest = None
     with service() as server, chromium() as browser:
         for size in SIZES:
