@@ -77,6 +77,10 @@ class Invalid(Refusal):
     status, slug, title = 422, "invalid-request", "The request is invalid"
 
 
+class Unlisted(Invalid):
+    """A value that a parameter's list has never held."""
+
+
 class Infeasible(Refusal):
     status, slug, title = 422, "infeasible-constraints", "The constraints leave no point"
 

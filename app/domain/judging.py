@@ -96,7 +96,7 @@ def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Ind
     return order[completed[order]]
 
 
-def oddities(study: Study, table: Table) -> list[str]:
+def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
     """Warnings about points that the service would not have suggested."""
     found: list[tuple[int, str]] = []
     for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
@@ -109,7 +109,7 @@ def oddities(study: Study, table: Table) -> list[str]:
             found += [
                 (i, f"it breaks {shown(constraint.text)}") for i in np.flatnonzero(~met).tolist()
             ]
-    return [f"trial {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
+    return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
 
 
 def stalled_for(study: Study, table: Table) -> int:

@@ -37,10 +37,13 @@ class Carry:
         before = variables(old)
         fresh = [v for name, v in variables(new).items() if name not in before]
         renames = {v.renamed_from: v.name for v in fresh if v.renamed_from in before}
+        # Candidates and queued points may lack a parameter that was context.
+        context = {parameter.name for parameter in old.parameters if parameter.context}
         previous = {
-            v.name: v.read(v.previous_value)
-            for v in fresh
-            if not isinstance(v, Outcome) and v.previous_value is not None
+            p.name: p.read(p.previous_value)
+            for p in new.parameters
+            if p.previous_value is not None
+            and (p.name not in before or (p.name in context and not p.context))
         }
         return cls(renames, previous)
 

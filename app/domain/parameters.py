@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, SkipValidation, field_validator, model_validator
 
-from app.domain.errors import invalid, not_among, shown
+from app.domain.errors import Unlisted, invalid, not_among, shown
 from app.domain.grid import ROUNDING, Grid
 from app.domain.values import WHOLE, Array, Label, Mask, Setting, Value, is_number
 
@@ -167,7 +167,7 @@ class ListParameter(BaseParameter):
     def read(self, given: Setting) -> Setting:
         if (isinstance(given, str) or is_number(given)) and given in self.codes:
             return self._settings[self.codes[given]]
-        raise invalid(not_among(given, f"a value of {shown(self.name)}", self.values))
+        raise Unlisted(not_among(given, f"a value of {shown(self.name)}", self.values))
 
     def code(self, setting: Setting) -> float:
         return self.codes[setting] if isinstance(setting, str) else float(setting)

@@ -6,18 +6,27 @@ from datetime import UTC, datetime
 from app.domain.amending import carried
 from app.domain.candidates import read_candidates
 from app.domain.definition import Amendment, Definition
+from app.domain.judging import oddities
 from app.domain.study import Study
+from app.domain.table import Table
 from app.domain.values import Point
 from app.storage.store import Head, Store
 from app.studies.catalogue import check_workable, read
 from app.studies.messages import StudyView
+from app.studies.presenting import abridged
 from app.studies.service import Service
 
 
 async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
     while not await _attempt(service, name, amendment):
         pass
-    return await read(service, name)
+
+    def about_pending(store: Store) -> list[str]:
+        head, study = service.cache.open(store, name)
+        return oddities(study, Table.of(study, store.trials(head, "pending")), "pending trial")
+
+    view, warnings = await read(service, name), await service.database.read(about_pending)
+    return view.model_copy(update={"warnings": view.warnings + abridged(warnings)})
 
 
 async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:

@@ -8,6 +8,7 @@ from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
 from app.domain.pairings import check_pairings
+from app.domain.queue import stranded
 from app.domain.study import Study, known
 from app.domain.table import Table
 from app.domain.values import Array
@@ -15,7 +16,7 @@ from app.engine.jobs import CheckConstraints, Snapshot
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.messages import CandidateList, Counts, StudyList, StudyView, TrustRegionView
-from app.studies.presenting import convergence
+from app.studies.presenting import abridged, convergence
 from app.studies.service import Service
 
 
@@ -35,7 +36,7 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
             return once.keep(store, head, Reply.of(_stored_view(service, store, head)))
         head = store.add_study(definition, new.candidates, datetime.now(UTC))
         snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
-        return once.keep(store, head, Reply.of(_view(head, snapshot), status=201))
+        return once.keep(store, head, Reply.of(_view(store, head, snapshot), status=201))
 
     return await service.database.write(write)
 
@@ -93,18 +94,18 @@ async def delete(service: Service, name: str, force: bool) -> None:
 
 
 def _stored_view(service: Service, store: Store, head: Head) -> StudyView:
-    return _view(head, service.cache.snapshot(store, head))
+    return _view(store, head, service.cache.snapshot(store, head))
 
 
-def _view(head: Head, snapshot: Snapshot) -> StudyView:
-    study, table = snapshot.study, snapshot.table
+def _view(store: Store, head: Head, snapshot: Snapshot) -> StudyView:
+    study, table, trust = snapshot.study, snapshot.table, snapshot.state.get("trust_region")
+    queued = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
     return StudyView(
         **dict(study.definition),
         candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
         counts=Counts(**table.counts()),
         convergence=convergence(study, table),
-        trust_region=TrustRegionView(restarts=trust["restarts"], length=trust["length"])
-        if (trust := snapshot.state.get("trust_region"))
-        else None,
+        trust_region=trust and TrustRegionView(restarts=trust["restarts"], length=trust["length"]),
         created_at=head.created_at,
+        warnings=abridged(stranded(study, queued)) if queued else [],
     )

@@ -81,6 +81,8 @@ class StudyView(Definition):
     convergence: Advice | None
     trust_region: TrustRegionView | None
     created_at: datetime
+    warnings: list[str]
+    """Queued trials that are no longer valid and, in the answer to a change, pending ones."""
 
 
 class StudyList(Value):

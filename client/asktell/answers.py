@@ -148,6 +148,7 @@ class StudyInfo(Answer):
     convergence: Advice | None
     trust_region: dict[str, Any] | None
     created_at: datetime
+    warnings: list[str]
 
 
 @dataclass(frozen=True)

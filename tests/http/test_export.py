@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -87,6 +88,25 @@ def test_removed_columns_are_exported(new, http):
     assert counts(study, file) == (0, 0, 1)
     assert ok(send(fresh, file))["ignored_columns"] == ["b", "y (old)", "y (old) noise"]
     assert values(fresh) == [{"a": 0.1, "y": 1}]
+
+
+@pytest.mark.parametrize(("kind", "levels"), [(choice, "pq"), (ordinal, "pq"), (choice, [5, 1])])
+def test_a_retired_value_comes_along_once_the_new_study_has_retired_it(new, http, kind, levels):
+    before, after = ({"parameters": [kind("c", held), real("x")]} for held in (levels, levels[1:]))
+    study, fresh = new(**before), new(**after)
+    study.suggest(2, context={"c": levels[0]})
+    study.observe({"trial": 1, "parameters": {"c": levels[1]}, "outcomes": {"y": 1}})
+    only_suggested = export(study).splitlines()[:2]
+    study.observe({"trial": 2, "outcomes": {"y": 0}})
+    ok(http.patch(study.path, json=after))
+    advice = ["not a value of", "retired", "PATCH"]
+    refused(send(fresh, export(study)), 422, at="/rows/3/c", saying=advice)
+    refused(send(fresh, b"\n".join(only_suggested)), 422, at="/rows/2/suggested", saying=advice)
+    for change in (before, after):
+        ok(http.patch(fresh.path, json=change))
+    assert "row 3 is kept" in ok(send(fresh, export(study), dry_run=True))["warnings"][0]
+    assert_round_trip(study, fresh)
+    assert {point["c"] for point in fresh.points(4)} == {levels[1]}
 
 
 def test_a_spoiled_export_is_refused_by_cell(new):

@@ -1,8 +1,12 @@
 """What is wrong with a file, gathered so that one answer names many places."""
 
-from app.domain.errors import Fault, Invalid, pointer, shown
+from app.domain.errors import Fault, Invalid, Refusal, ResultConflict, Unlisted, pointer, shown
 
 MAX_FAULTS = 50
+_RETIRE = (
+    "To import results for a value that is not to be suggested, such as one that the exporting "
+    'study had retired, first PATCH this study with the value among "values", and again without it'
+)
 
 
 class Faults:
@@ -17,6 +21,15 @@ class Faults:
             self._found.append(Fault(pointer("rows", row, column), detail))
         if len(self._found) == MAX_FAULTS:
             self.refuse_if_any()
+
+    def add_refusal(self, row: int, column: str | None, refusal: Refusal) -> None:
+        """With the advice that suits a file."""
+        reason = refusal.detail
+        if isinstance(refusal, ResultConflict):
+            reason = reason.replace('leave out "trial"', "add a row without an id")
+        elif isinstance(refusal, Unlisted):
+            reason = f"{reason}{'' if reason.endswith('?') else '.'} {_RETIRE}"
+        self.add(row, column, reason)
 
     def refuse_if_any(self) -> None:
         if self._found:

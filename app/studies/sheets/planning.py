@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import numpy as np
 
 from app.domain import judging
-from app.domain.errors import Refusal, ResultConflict, pointer, shown
+from app.domain.errors import Refusal, pointer, shown
+from app.domain.queue import stranded
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
@@ -171,10 +172,7 @@ class Planner:
             for _, header, (kind, name), _ in self._layout.columns
             if place.startswith(pointer(*filter(None, [_PLACES.get(kind)]), name, ""))
         )
-        reason = refusal.detail
-        if isinstance(refusal, ResultConflict):
-            reason = reason.replace('leave out "trial"', "add a row without an id")
-        self._faults.add(row.number, next(headers, None), reason)
+        self._faults.add_refusal(row.number, next(headers, None), refusal)
 
     def _warn(self) -> None:
         plan, notes = self._plan, []
@@ -183,7 +181,9 @@ class Planner:
             notes.append(f"new rows without {shown(name)} take {taken}; the first is row {number}")
         if blank := [number for number, trial in plan.new.items() if trial.status == "pending"]:
             notes.append(f"rows without an outcome are kept as pending trials: {shown(blank)}")
-        run = {n: t for n, t in (plan.new | plan.filled).items() if t.status != "queued"}
+        written = plan.new | plan.filled
+        queued = {number: trial for number, trial in written.items() if trial.status == "queued"}
+        run = {number: trial for number, trial in written.items() if number not in queued}
         table = replace(Table.of(self._study, list(run.values())), ids=np.array(list(run)))
-        odd = [text.replace("trial", "row", 1) for text in judging.oddities(self._study, table)]
+        odd = judging.oddities(self._study, table, "row") + stranded(self._study, queued, "row")
         plan.warnings = notes + plan.warnings + odd

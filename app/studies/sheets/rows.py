@@ -86,7 +86,7 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
             try:
                 value = read(cells[place])
             except Invalid as error:
-                faults.add(number, header, error.detail)
+                faults.add_refusal(number, header, error)
                 continue
             if value is None:
                 if kind in ("parameter", "outcome") and name in expected:

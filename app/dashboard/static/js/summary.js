@@ -22,6 +22,8 @@ export function summaryPanel() {
       tile("Failed", count(failed), h("small", `${count(abandoned)} abandoned`)),
       budget && tile("Budget used", count(progress.spent), h("small", `of ${count(budget)}`)),
       study.convergence && h("p.advice", `Converged. ${sentence(study.convergence.detail)}`),
+      study.warnings.length > 0 &&
+        h("p.advice.scroll.short", study.warnings.map(sentence).join("\n")),
     );
   }
 
