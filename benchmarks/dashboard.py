@@ -3,9 +3,11 @@
 python -m benchmarks.dashboard
 """
 
+from functools import partial
+
 import numpy as np
 
-from benchmarks.harness import Ours, random_points, service, timed
+from benchmarks.harness import Ours, print_table, random_points, service, timed
 from benchmarks.wait import MIXED, response
 from tests.dashboard.browser import Tab, chromium
 
@@ -49,15 +51,13 @@ def visit(browser, server, study, point, experiment):
     seconds.append(timed(refresh)[0])
     tab.settle().close()
     since = {"since": study.get("progress")["version"]}
-    polls = [timed(lambda: server.http.get(f"{study.path}/progress", params=since)) for _ in STEPS]
-    return [*seconds, min(poll for poll, _ in polls)]
+    poll = partial(server.http.get, f"{study.path}/progress", params=since)
+    return [*seconds, min(timed(poll)[0] for _ in range(REPEATS))]
 
 
 def main():
     experiment, rng = response(goals=1), np.random.default_rng(0)
-    print("| Trials |", " | ".join(STEPS), "|")
-    print("|---" * (len(STEPS) + 1) + "|")
-    smallest = None
+    table, smallest = {}, None
     with service() as server, chromium() as browser:
         for size in SIZES:
             history = random_points(MIXED, size, rng)
@@ -66,8 +66,8 @@ def main():
             seconds = np.median(visits, axis=0)
             smallest = seconds if smallest is None else smallest
             pairs = zip(seconds, seconds / smallest, strict=True)
-            cells = [f"{1e3 * time:.0f} ms ({ratio:.1f}×)" for time, ratio in pairs]
-            print(f"| {size:,} |", " | ".join(cells), "|", flush=True)
+            table[f"{size:,}"] = [f"{1e3 * time:.0f} ms ({ratio:.1f}×)" for time, ratio in pairs]
+    print_table(["Trials", *STEPS], table)
 
 
 if __name__ == "__main__":

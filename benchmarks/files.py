@@ -1,30 +1,19 @@
 """Import and export at growing sizes, and how long another study's results wait meanwhile.
 
-python -m benchmarks.files
+python -m benchmarks.files [fewer rows] [more rows]
 """
 
-import time
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import peak_memory, random_points, service, timed
+from benchmarks.harness import beside, peak_memory, print_table, random_points, service
 from benchmarks.wait import MIXED
 from tests.support.lab import Campaign, real
 from tests.support.sheets import as_csv, counts, export, workbook
 
 SIZES = (10_000, 100_000)
-
-
-def beside(neighbour, work, *arguments):
-    """The time that `work` takes, the slowest observe on `neighbour` meanwhile, and its result."""
-    with ThreadPoolExecutor(1) as pool:
-        running, waits = pool.submit(timed, work, *arguments), []
-        while not running.done():
-            waits.append(timed(neighbour.tell, [{"x": 0.5}], lambda _: 0)[0])
-            time.sleep(0.2)
-    seconds, result = running.result()
-    return seconds, max(waits, default=0), result
 
 
 def measure(http, size):
@@ -35,7 +24,9 @@ def measure(http, size):
     neighbour, timings = Campaign(http, [real("x")]), {}
 
     def step(name, work, *arguments):
-        *timings[name], result = beside(neighbour, work, *arguments)
+        observe = partial(neighbour.tell, [{"x": 0.5}], lambda _: 0)
+        (seconds, result), waits = beside(partial(work, *arguments), [observe], 0.2)
+        timings[name] = seconds, np.max(waits)
         return result
 
     assert step("import CSV", counts, study, as_csv(rows)) == (size, 0, 0)
@@ -46,19 +37,23 @@ def measure(http, size):
     return timings
 
 
-def main():
+def main(fewer, more):
     with service() as server:
         server.http.timeout = 600
-        small, large = (measure(server.http, size) for size in SIZES)
-        print(f"| | {SIZES[0]:,} rows | {SIZES[1]:,} rows | Ratio | Slowest observe meanwhile |")
-        print("|---|---|---|---|---|")
+        small, large = measure(server.http, fewer), measure(server.http, more)
+        table = {}
         for name, (seconds, wait) in large.items():
             base = small[name][0]
-            print(
-                f"| {name} | {base:.2f} s | {seconds:.1f} s | {seconds / base:.1f} | {wait:.1f} s |"
+            table[name] = (
+                f"{base:.2f} s",
+                f"{seconds:.1f} s",
+                f"{seconds / base:.1f}",
+                f"{wait:.1f} s",
             )
+        headings = ["", f"{fewer:,} rows", f"{more:,} rows", "Ratio", "Slowest observe meanwhile"]
+        print_table(headings, table)
         print(peak_memory(server))
 
 
 if __name__ == "__main__":
-    main()
+    main(*[int(size) for size in sys.argv[1:]] or SIZES)

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,6 +26,16 @@ def timed(work, *arguments):
     start = time.perf_counter()
     result = work(*arguments)
     return time.perf_counter() - start, result
+
+
+def beside(work, probes, pause):
+    """What `timed` gives for `work`, and the seconds that the probes took in rounds meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        running, rounds = pool.submit(timed, work), []
+        while not (rounds and running.done()):
+            rounds.append([timed(probe)[0] for probe in probes])
+            time.sleep(pause)
+    return running.result(), rounds
 
 
 def random_points(parameters, count, rng):
@@ -77,6 +88,12 @@ class AtRandom:
 
 def milliseconds(seconds):
     return f"{1e3 * np.median(seconds):.1f} ({1e3 * np.percentile(seconds, 95):.0f})"
+
+
+def print_table(headings, rows):
+    """As Markdown. `rows` has the other cells under each row's first."""
+    lines = [headings, ["---"] * len(headings), *([name, *cells] for name, cells in rows.items())]
+    print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n", flush=True)
 
 
 def peak_memory(server):

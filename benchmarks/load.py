@@ -96,9 +96,12 @@ def crowd():
                 loop(side, 1)
 
         with ThreadPoolExecutor(4) as pool:
-            pool.map(compute, [ours_with(server.http, 1000, seed) for seed in range(4)])
-            busy = observes()
-            done.set()
+            loops = pool.map(compute, [ours_with(server.http, 1000, seed) for seed in range(4)])
+            try:
+                busy = observes()
+            finally:
+                done.set()
+            list(loops)  # one that failed would have left the service idle
 
     spawn = multiprocessing.get_context("spawn")
     with (
