@@ -174,8 +174,11 @@ class Store:
         rows = self._execute(_RECORDS_SINCE, {"study": head.id, "since": since})
         return cast(list[Record], sorted(rows, key=lambda row: row[0]))
 
-    def counts(self, head: Head) -> dict[str, int]:
-        query = select(trials.c.status, func.count()).where(_OF_STUDY).group_by(trials.c.status)
+    def count_results_and_pending(self, head: Head) -> dict[str, int]:
+        """By status. A trial that was set aside is abandoned, but still holds a result."""
+        status = trials.c.status
+        counted = status.not_in(["queued", "abandoned"]) | trials.c.completed_at.is_not(None)
+        query = select(status, func.count()).where(_OF_STUDY, counted).group_by(status)
         return dict(self._execute(query, {"study": head.id}).all())
 
     def reply(self, head: Head, route: str, key: str) -> StoredReply | None:

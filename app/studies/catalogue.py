@@ -79,11 +79,7 @@ async def read_candidate_list(service: Service, name: str) -> CandidateList:
 async def delete(service: Service, name: str, force: bool) -> None:
     def write(store: Store) -> None:
         head, _ = service.cache.open(store, name)
-        counts = store.counts(head)
-        # A trial that was set aside is abandoned, but still holds a result.
-        if counts.keys() == {"abandoned"} and not any(t.completed_at for t in store.trials(head)):
-            counts = {}
-        if counts and not force:
+        if not force and (counts := store.count_results_and_pending(head)):
             held = ", ".join(f"{count} {status}" for status, count in counts.items())
             raise StudyNotEmpty(
                 f"{shown(name)} has trials ({held}); add ?force=true to delete them"

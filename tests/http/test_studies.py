@@ -101,6 +101,7 @@ def test_deleting_trials_takes_force_and_their_ids_are_never_used_again(new, htt
 def test_only_a_study_without_results_goes_without_force(new, http):
     unused, set_aside = new([real("x")]), new([real("x")])
     unused.observe({"trial": unused.suggest()[0]["id"], "status": "abandoned"})
+    ok(unused.post("trials", {"parameters": {"x": 0}}), 201)
     assert http.delete(unused.path).status_code == 204
     set_aside.run(lambda _: 1, rounds=1)
     ok(set_aside.correct(1, status="abandoned"))
