@@ -1,4 +1,5 @@
 import os
 
-# Before NumPy loads: tests that call the engine directly get one thread, as its workers do.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+from app.studies.threads import ONE_THREAD
+
+os.environ.update(ONE_THREAD)  # for tests that call the engine directly, as its workers have

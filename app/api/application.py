@@ -14,7 +14,7 @@ from app.api import openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
 from app.api.admission import Admission
 from app.api.metrics import Measured, Metrics
-from app.api.routes import ROUTERS, monitoring
+from app.api.routes import ROUTERS
 from app.api.tracing import Tracing
 from app.settings import Settings
 from app.storage.database import Database
@@ -55,7 +55,7 @@ def create_app(
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in (*ROUTERS, monitoring.routes):
+    for router in ROUTERS:
         app.include_router(router)
     dashboard.install(app)
     # A request meets these last to first.

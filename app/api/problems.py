@@ -11,13 +11,21 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from app.domain.errors import Fault, Invalid, Refusal, Unauthorised, Unavailable, pointer, shown
+from app.domain.errors import (
+    MAX_FAULTS,
+    Fault,
+    Invalid,
+    Refusal,
+    Unauthorised,
+    Unavailable,
+    pointer,
+    shown,
+)
 from app.studies.workers import ComputeFailed
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-MAX_FAULTS = 50
 # Their messages are complete without the value.
 _WITHOUT_VALUE = ("missing", "extra_forbidden", "union_tag_invalid", "union_tag_not_found")
 

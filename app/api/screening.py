@@ -15,14 +15,14 @@ from pydantic_core import SchemaValidator
 from app.domain.errors import TooLarge
 
 LARGE_BYTES = 2**18
-MAX_VALUES = 8_000_000
+MAX_PARTS = 8_000_000
 MAX_MEMBERS = 20_000
 
 
 def check_count(body: bytes) -> None:
     """Before parsing, which takes up to 30 times the size of the text."""
-    if len(body) > MAX_VALUES and sum(map(body.count, (b",", b"[", b"{"))) > MAX_VALUES:
-        raise TooLarge(f"a JSON body has at most {MAX_VALUES:,} commas and opening brackets")
+    if len(body) > MAX_PARTS and sum(map(body.count, (b",", b"[", b"{"))) > MAX_PARTS:
+        raise TooLarge(f"a JSON body has at most {MAX_PARTS:,} commas and opening brackets")
 
 
 class Screen:

@@ -74,11 +74,10 @@ def _campaign(client: "asktell.Client", trials: int) -> None:
 
     def experiment(point: dict[str, Any]) -> float:
         result = rig.run(point)
+        bar = "#" * round(result / 4)
         say(
             f"{rig.runs:3}  {point['humidity']:6.1f} %  {point['temperature']:8.1f} °C  "
-            f"{point['minutes']:7.1f}  {point['catalyst']:8}  {result:4.1f} %  "
-            + "#"
-            * round(result / 4)
+            f"{point['minutes']:7.1f}  {point['catalyst']:8}  {result:4.1f} %  {bar}"
         )
         return result
 

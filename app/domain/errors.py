@@ -4,7 +4,11 @@ import difflib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+
+MAX_FAULTS = 50  # in one answer
 
 
 class Fault(NamedTuple):
@@ -111,6 +115,13 @@ def within(*path: str | int) -> Iterator[None]:
         faults = refusal.faults or (Fault("", refusal.detail),)
         refusal.faults = tuple(Fault(pointer(*path) + f.pointer, f.detail) for f in faults)
         raise
+
+
+def located(body: Item | list[Item]) -> list[tuple[tuple[int, ...], Item]]:
+    """The items of a body that is one object or an array of them, each after its path."""
+    if isinstance(body, list):
+        return [((index,), item) for index, item in enumerate(body)]
+    return [((), body)]
 
 
 def shown(value: object, limit: int = 80) -> str:

@@ -56,15 +56,14 @@ def _objections(
     found: dict[int, Invalid] = {}
     columns = study.columns(study.rows(points))
     for name, parameter in study.parameters.items():
-        for index in np.flatnonzero(~(parameter.context | parameter.allows(columns[name]))):
-            found.setdefault(int(index), invalid(disallowed(parameter, points[index][name]), name))
+        allowed = parameter.context | parameter.allows(columns[name])
+        for index in np.flatnonzero(~allowed).tolist():
+            found.setdefault(index, invalid(disallowed(parameter, points[index][name]), name))
     for constraint in (each for each in constraints if not each.measured):
         equality = getattr(constraint.condition, "relation", None) == "=="
         leeway = Leeway(slack(study, EQUALITY_SLACK) if equality else {})
         met = np.broadcast_to(holds(constraint.condition, columns, leeway), len(points))
-        for index in np.flatnonzero(~met):
+        for index in np.flatnonzero(~met).tolist():
             if constraint.condition.names <= points[index].keys():  # or the call's context decides
-                found.setdefault(
-                    int(index), invalid(f"the point breaks {shown(constraint.text, 300)}")
-                )
+                found.setdefault(index, invalid(f"the point breaks {shown(constraint.text, 300)}"))
     return found

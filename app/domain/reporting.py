@@ -65,13 +65,9 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
     """The trial's fields with the report laid over them. With `erase`, a null removes a value."""
     with within("parameters"):
         run = study.read_point(report.parameters)
-        if report.outcomes or report.status in (
-            "completed",
-            "failed",
-        ):  # queued ones may lack context
-            study.read_point(
-                run, [name for name in study.parameters if name not in trial.parameters]
-            )
+        if report.outcomes or report.status in ("completed", "failed"):
+            # A result needs the context that a queued point left open.
+            study.read_point(run, [n for n in study.parameters if n not in trial.parameters])
     with within("outcomes"):
         outcomes = _merged(study, trial.outcomes, report.outcomes, erase)
     with within("noise"):

@@ -21,8 +21,6 @@ from app.storage.engines import READERS, Backend, UnusableDatabase
 from app.storage.migrate import upgrade
 from app.storage.store import Store
 
-__all__ = ["Database", "UnusableDatabase"]
-
 Result = TypeVar("Result")
 
 CHECK_SECONDS = 3

@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import URL, Connection, delete, insert, select
 
-from app.storage.database import Database, UnusableDatabase, explained, locate, without_secrets
+from app.storage.database import Database, explained, locate, without_secrets
+from app.storage.engines import UnusableDatabase
 from app.storage.migrate import is_current
 from app.storage.tables import metadata, retired_names, studies
 

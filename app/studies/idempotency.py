@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -49,11 +48,6 @@ class Once:
         if self.key:
             store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint(), *reply))
         return reply
-
-    def run(
-        self, store: Store, head: Head, work: Callable[[], BaseModel], status: int = 200
-    ) -> Reply:
-        return self.earlier(store, head) or self.keep(store, head, Reply.of(work(), status))
 
     def _fingerprint(self) -> str:
         # Without defaults, so that a field added in a later version leaves old keys valid.

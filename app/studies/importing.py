@@ -44,7 +44,7 @@ async def import_file(
     once = Once("import", None if dry_run else key, [digest, options])
     # In line, so that a file sent twice is not compared again under the write lock. Large files
     # of all studies share one line, for their memory would add up and Python gains no time.
-    async with service.turn("/import" if len(body) > LARGE_BYTES else f"{name}/import"):
+    async with service.lock("/import" if len(body) > LARGE_BYTES else f"{name}/import"):
         while not (reply := await _attempt(service, name, body, options, dry_run, once)):
             pass
     return reply

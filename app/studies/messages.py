@@ -59,11 +59,11 @@ class Advice(Value):
 
 
 class Counts(Value):
-    queued: int = 0
-    pending: int = 0
-    completed: int = 0
-    failed: int = 0
-    abandoned: int = 0
+    queued: int
+    pending: int
+    completed: int
+    failed: int
+    abandoned: int
 
 
 class TrustRegionView(Value):

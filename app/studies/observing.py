@@ -1,9 +1,10 @@
 """Record and correct results."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from app.domain import judging, reporting
-from app.domain.errors import Fault, TrialNotFound, shown, within
+from app.domain.errors import TrialNotFound, located, shown, within
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Correction, Observation, Trial
@@ -17,31 +18,26 @@ from app.studies.service import Service
 async def observe(
     service: Service, name: str, body: Observation | list[Observation], key: str | None
 ) -> Reply:
-    def write(store: Store) -> Reply:
-        head, study = service.cache.open(store, name)
-        return Once("observe", key, body).run(
-            store, head, lambda: _record(store, head, study, body)
-        )
-
-    return await service.database.write(write)
+    return await service.write_once(name, Once("observe", key, body), partial(_record, body))
 
 
 def _record(
-    store: Store, head: Head, study: Study, body: Observation | list[Observation]
+    body: Observation | list[Observation], store: Store, head: Head, study: Study
 ) -> Changed:
-    observations = body if isinstance(body, list) else [body]
-    trials = store.trials_by_id(head, {o.trial for o in observations if o.trial})
+    observations = located(body)
+    trials = store.trials_by_id(head, {o.trial for _, o in observations if o.trial})
     now, last_id = datetime.now(UTC), head.last_trial_id
     order, moved = [], set()
-    for index, observation in enumerate(observations):
-        with within(*([index] if isinstance(body, list) else [])):
+    for place, observation in observations:
+        with within(*place):
             if observation.trial is None:
                 last_id += 1
                 trial = reporting.recorded(study, observation, last_id, now)
             elif observation.trial in trials and observation.trial <= head.last_trial_id:
                 trial = reporting.observed(study, trials[observation.trial], observation, now)
             else:
-                raise no_trial(study, observation.trial, "/trial")
+                with within("trial"):
+                    raise _no_trial(study, observation.trial)
         trials[trial.id] = trial
         order.append(trial.id)
         if observation.parameters:
@@ -49,7 +45,7 @@ def _record(
     store.save(head, list(trials.values()))
 
     warnings = judging.oddities(study, Table.of(study, [trials[n] for n in moved])) if moved else []
-    for observation, number in zip(observations, order, strict=True):
+    for (_, observation), number in zip(observations, order, strict=True):
         if (status := trials[number].status) in ("queued", "pending"):
             warnings.append(f"trial {number} has no outcome yet, so it is still {status}")
         elif status == "abandoned" and observation.status != "abandoned":
@@ -74,9 +70,8 @@ async def correct(service: Service, name: str, trial_id: int, correction: Correc
 def find_trial(store: Store, head: Head, study: Study, trial_id: int) -> Trial:
     if trial := store.trials_by_id(head, [trial_id]).get(trial_id):
         return trial
-    raise no_trial(study, trial_id)
+    raise _no_trial(study, trial_id)
 
 
-def no_trial(study: Study, trial_id: int, *pointers: str) -> TrialNotFound:
-    detail = f"the study {shown(study.name)} has no trial {trial_id}"
-    return TrialNotFound(detail, [Fault(place, detail) for place in pointers])
+def _no_trial(study: Study, trial_id: int) -> TrialNotFound:
+    return TrialNotFound(f"the study {shown(study.name)} has no trial {trial_id}")

@@ -34,9 +34,8 @@ async def best(service: Service, name: str) -> Best:
         head, study = service.cache.open(store, name)
         table = service.cache.snapshot(store, head).table
         front = judging.best(study, table)
-        ids = table.ids[
-            front if len(front) else judging.ranked(study, table, study.constraints)[:1]
-        ].tolist()
+        chosen = front if len(front) else judging.ranked(study, table, study.constraints)[:1]
+        ids = table.ids[chosen].tolist()
         found = store.trials_by_id(head, ids)
         trials = with_formulas(study, [found[number] for number in ids])
         if len(front):

@@ -1,16 +1,19 @@
 """What every use case works with."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
+from app.domain.study import Study
+from app.domain.values import Value
 from app.engine.jobs import Snapshot
 from app.storage.database import Database
-from app.storage.store import Store
+from app.storage.store import Head, Store
 from app.studies.cache import Cache
 from app.studies.expiry import expire_forever
+from app.studies.idempotency import Once, Reply
 from app.studies.line import Line
 from app.studies.workers import Compute
 
@@ -21,20 +24,33 @@ class Service:
     compute: Compute
     cache: Cache = field(default_factory=Cache)
     _lines: WeakValueDictionary[str, Line] = field(default_factory=WeakValueDictionary)
-    _turns: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     def line(self, name: str) -> Line:
         """Suggests on one study wait in line. That saves work; the commit keeps them right."""
         return self._lines.setdefault(name, Line())
 
-    def turn(self, task: str) -> asyncio.Lock:
-        return self._turns.setdefault(task, asyncio.Lock())
+    def lock(self, task: str) -> asyncio.Lock:
+        return self._locks.setdefault(task, asyncio.Lock())
 
     async def snapshot(self, name: str) -> Snapshot:
         def read(store: Store) -> Snapshot:
             return self.cache.snapshot(store, self.cache.open(store, name)[0])
 
         return await self.database.read(read)
+
+    async def write_once(
+        self, name: str, once: Once, work: Callable[[Store, Head, Study], Value], status: int = 200
+    ) -> Reply:
+        """Change a study in one transaction, unless this request has been answered before."""
+
+        def write(store: Store) -> Reply:
+            head, study = self.cache.open(store, name)
+            return once.earlier(store, head) or once.keep(
+                store, head, Reply.of(work(store, head, study), status)
+            )
+
+        return await self.database.write(write)
 
 
 @asynccontextmanager

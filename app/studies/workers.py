@@ -15,13 +15,10 @@ from typing import Any, Protocol, cast
 
 from app.domain.errors import Unavailable
 from app.engine.jobs import Answer, Job
+from app.studies.threads import ONE_THREAD
 
 log = logging.getLogger(__name__)
 
-# The matrices are small, so threads only get in each other's way. Read when NumPy is imported.
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 # Or glibc gives every temporary matrix back to the system, and faults its pages in again.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 

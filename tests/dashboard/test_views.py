@@ -172,6 +172,14 @@ def test_the_page_follows_a_study_through_an_outage_and_its_deletion(new, http, 
     tab.expect_refusals("ERR_INTERNET_DISCONNECTED", 404)
 
 
+def test_a_queued_point_that_is_no_longer_valid_is_pointed_out(new, http, tab):
+    study = new([real("x")])
+    ok(study.post("trials", {"parameters": {"x": 1}}), 201)
+    ok(http.patch(study.path, json={"parameters": [real("x", 0, 0.5)]}))
+    tab.open(study)
+    expect(tab.region("Summary")).to_contain_text("Trial 1 is queued, but will not be suggested")
+
+
 def test_fifty_parameters_fit_a_tablet(new, browser, server):
     study = new(reals([f"a rather long name for setting number {n}" for n in range(50)]))
     study.run(lambda p: sum(p.values()), 1, count=5)

@@ -12,7 +12,7 @@ from fastapi import Request
 
 from app.api import body
 from app.api.body import MAX_BODY_BYTES
-from app.api.screening import MAX_MEMBERS, MAX_VALUES
+from app.api.screening import MAX_MEMBERS, MAX_PARTS
 from app.domain.errors import Unavailable
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, choice, definition, ok, real, refused
@@ -84,5 +84,5 @@ def test_a_body_with_too_many_parts_is_refused(http, new):
     study = new([real("x")])
     wide = {f"column {number}": 1 for number in range(MAX_MEMBERS + 1)}
     refused(study.post("observe", [RESULT, wide]), 413, "too-large", saying="members")
-    many = b"[" + b"{}," * (MAX_VALUES // 2) + b"{}]"
+    many = b"[" + b"{}," * (MAX_PARTS // 2) + b"{}]"
     refused(http.post(f"{study.path}/observe", content=many), 413, "too-large", saying="commas")

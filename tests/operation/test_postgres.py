@@ -10,7 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from app.storage.database import Database, UnusableDatabase
+from app.storage.database import Database
+from app.storage.engines import UnusableDatabase
 from app.storage.store import Store
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, definition, distinct, ok, real, reals, refused

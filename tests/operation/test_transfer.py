@@ -3,7 +3,7 @@
 import pytest
 
 from app.storage import transfer
-from app.storage.database import UnusableDatabase
+from app.storage.engines import UnusableDatabase
 from tests.support import history
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, ok, real

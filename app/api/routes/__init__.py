@@ -1,5 +1,5 @@
 """One use case for each route."""
 
-from app.api.routes import files, loop, model, studies, trials
+from app.api.routes import files, loop, model, monitoring, studies, trials
 
-ROUTERS = [loop.routes, studies.routes, trials.routes, model.routes, files.routes]
+ROUTERS = [module.routes for module in (loop, studies, trials, model, files, monitoring)]

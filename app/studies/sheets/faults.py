@@ -1,8 +1,16 @@
 """What is wrong with a file, gathered so that one answer names many places."""
 
-from app.domain.errors import Fault, Invalid, Refusal, ResultConflict, Unlisted, pointer, shown
+from app.domain.errors import (
+    MAX_FAULTS,
+    Fault,
+    Invalid,
+    Refusal,
+    ResultConflict,
+    Unlisted,
+    pointer,
+    shown,
+)
 
-MAX_FAULTS = 50
 _RETIRE = (
     "To import results for a value that is not to be suggested, such as one that the exporting "
     'study had retired, first PATCH this study with the value among "values", and again without it'

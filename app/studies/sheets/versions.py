@@ -51,8 +51,10 @@ class Likeness:
 
     def __init__(self, rows: Sequence[Row], held: Iterable[Version]) -> None:
         numbers: dict[str, list[float]] = defaultdict(list)
-        everything: list[Row | Version] = [*held]
-        for each in [*everything, *rows] if everything else []:
+        sources: list[Row | Version] = [*held]
+        if sources:  # in an empty study, there is nothing for the rows to be like
+            sources += rows
+        for each in sources:
             for values in (each.parameters, each.outcomes, each.noise):
                 for name, value in values.items():
                     if not isinstance(value, str):
