@@ -36,6 +36,7 @@ class Revision(Value):
     metadata: dict[str, Any]
 
 
+# Factories, because pydantic deep-copies a default of {} for each row of an import.
 class Trial(Value):
     """One experiment."""
 
@@ -46,15 +47,15 @@ class Trial(Value):
     parameters: Point
     suggested: Point | None = None
     """The point as it was issued, if other values were run."""
-    outcomes: dict[str, float] = {}
-    noise: dict[str, float] = {}
+    outcomes: dict[str, float] = Field(default_factory=dict)
+    noise: dict[str, float] = Field(default_factory=dict)
     """Standard deviations given with the outcomes."""
-    gradients: Gradients = {}
+    gradients: Gradients = Field(default_factory=dict)
     predicted: Prediction | None = None
     """What the model expected when it suggested this point."""
     worker: str | None = None
-    metadata: dict[str, Any] = {}
-    history: list[Revision] = []
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    history: list[Revision] = Field(default_factory=list)
     created_at: datetime
     issued_at: datetime | None = None
     expires_at: datetime | None = None
@@ -63,16 +64,16 @@ class Trial(Value):
 
 
 class Report(Value):
-    parameters: Point = {}
+    parameters: Point = Field(default_factory=dict)
     """The values really run, where they differ from the trial's."""
-    outcomes: dict[str, float | None] = {}
-    noise: dict[str, Annotated[float, Field(ge=0)] | None] = {}
+    outcomes: dict[str, float | None] = Field(default_factory=dict)
+    noise: dict[str, Annotated[float, Field(ge=0)] | None] = Field(default_factory=dict)
     """The standard deviation of each outcome's measurement, where it is known."""
-    gradients: dict[str, dict[str, float | None]] = {}
+    gradients: dict[str, dict[str, float | None]] = Field(default_factory=dict)
     """For each outcome, its derivative by any of the numeric parameters, in your units."""
     status: Literal["completed", "failed", "abandoned"] | None = None
     """`failed`: the recipe does not work. `abandoned`: not run or spoiled, and teaches nothing."""
-    metadata: Metadata = {}
+    metadata: Metadata = Field(default_factory=dict)
     """Anything to keep with the trial."""
 
 
