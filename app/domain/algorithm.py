@@ -196,7 +196,7 @@ Feasibility = Annotated[Probability | Optimistic, Field(discriminator="type")]
 class Initial(Value):
     """The trials that come before the model takes over."""
 
-    count: Count = 4
+    count: Count = 3
     """Results that exist already count towards it."""
     strategy: Literal["sobol", "acquisition"] = "sobol"
     """Run the Sobol points, or, once results differ, descend the acquisition from each."""

@@ -102,7 +102,13 @@ class Model:
             self.derivatives[name] = train_derivatives(trainer, data, value, state("derivatives"))
         else:
             known = ~np.isnan(table.outcomes[name])
-            robust = Robust(trainer, bends, table.ids[known], table.coming_from("model")[known])
+            lean = {"minimize": 1, "maximize": -1}.get(self.study.outcomes[name].goal or "", 0)
+            robust = Robust(
+                replace(trainer, lean=lean),
+                bends,
+                table.ids[known],
+                table.coming_from("model")[known],
+            )
             self.posteriors[name] = robust(data, state("gps"))
 
     def doubted(self, outcome: str) -> list[int]:
@@ -146,9 +152,9 @@ class Model:
             return self
         anchor = self.space.features(anchors)[0]
         guided = {
-            name: cast(Posterior, Integrated(self.posteriors[name], derivatives, anchor))
+            name: cast(Posterior, Integrated(value, derivatives, anchor))
             for name, derivatives in self.derivatives.items()
-            if derivatives
+            if derivatives and isinstance(value := self.posteriors[name], GaussianProcess)
         }
         return replace(self, posteriors=self.posteriors | guided)
 

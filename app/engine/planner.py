@@ -22,10 +22,12 @@ SAFE_ENOUGH = np.log(0.65)
 RISK_AVERSION = 30
 # The most trials, best first, that may be the incumbent; and the most pending ones, newest first,
 # that are believed.
-CONTENDERS = 500
+LEADERS = 500
 BELIEVED = 500
 # How far from points under way an acquisition that does not avoid them is kept, in positions.
 SPACING = 0.03
+# How far past the front's worst scores a point still adds to it, as a share of their range.
+REFERENCE_MARGIN = 0.6
 
 
 class Planner:
@@ -44,17 +46,20 @@ class Planner:
         self._limits = measured(region.scope.constraints)
         self._searches: dict[Region, BayesOpt | EvolutionOpt] = {}
         self._under_way = table.rows[:0]
-        self.leaders = table.rows[ranking[:CONTENDERS]]
+        self.leaders = table.rows[ranking[:LEADERS]]
 
         # Results come from other contexts, so there the incumbent is the best that the model
         # expects of their settings in this one. Predicted scores are also free of lucky noise.
         outlook = Outlook(model, region.pinned(self.leaders))
         self._typical = np.median(outlook.expected, axis=0)
+        self._best_row = outlook.rows[0]
         if region.scope.fixed:
+            if model.goals:
+                self._best_row = outlook.rows[outlook.expected[:, 0].argmin()]
             self._scores = self._likely_scores(region.valid(self.leaders, rng))
         else:
             feasible = judging.feasible(model.study, table, region.scope.constraints)
-            self._scores = outlook.expected[feasible[ranking[:CONTENDERS]]]
+            self._scores = outlook.expected[feasible[ranking[:LEADERS]]]
         self.believe(table.rows[table.having("pending")][-BELIEVED:])
 
     def believe(self, rows: Array) -> None:
@@ -127,9 +132,9 @@ class Planner:
         front, reference = self._scores[judging.pareto(self._scores)], self._typical
         if len(front):
             reference = np.maximum(
-                front.max(axis=0) + 0.4 * np.ptp(front, axis=0) + 1e-3, reference
+                front.max(axis=0) + REFERENCE_MARGIN * np.ptp(front, axis=0) + 1e-3, reference
             )
-        return Standing(front, reference, self._results)
+        return Standing(front, reference, self._results, self._best_row, bool(self._limits.parts))
 
     def _likely_scores(self, rows: Array) -> Array:
         if not len(rows):

@@ -44,6 +44,11 @@ class Space:
         self.kinds = [kind for _, kind, _ in layout]
         self.groups = np.repeat(np.arange(len(layout)), [width for _, _, width in layout])
 
+    @property
+    def placed(self) -> Mask:
+        """The features that are positions on a continuum, or among many levels."""
+        return np.array([self.kinds[group] == "position" for group in self.groups])
+
     def narrowed(self, chosen: Mask, low: Array, high: Array) -> "Space":
         limits = zip(self.axes, chosen, low.tolist(), high.tolist(), strict=True)
         return Space(

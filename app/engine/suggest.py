@@ -88,8 +88,9 @@ class _Batch:
 
     @cached_property
     def design(self) -> Design:
-        issued = ~self.table.having("queued") & ~self.table.coming_from("probe")
-        return Design(len(self.space.axes), self.study.seed, self.rng, int(issued.sum()))
+        drawn = ~self.table.having("queued") & ~self.table.coming_from("probe")
+        for_model = not isinstance(self.study.definition.algorithm, Sobol)
+        return Design(len(self.space.axes), self.study.seed, self.rng, int(drawn.sum()), for_model)
 
     def _verify(self, row: Array) -> None:
         """The last word on validity, whatever chose the row. A failure leads to the fallback."""

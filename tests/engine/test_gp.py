@@ -15,7 +15,7 @@ from app.engine.space import Space
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.fitting import negative_log_likelihood
 from app.engine.surrogates.gp import JITTER, GaussianProcess, Hyperparameters
-from app.engine.surrogates.kernel import BOWL_VARIANCE, Family
+from app.engine.surrogates.kernel import BOWL_DEPTH, BOWL_SPREAD, LEVEL_SPREAD, Family
 from app.engine.surrogates.training import Trainer
 from app.engine.surrogates.warp import Warp
 from tests.support.lab import choice, definition, reals
@@ -27,7 +27,7 @@ def space_of(parameters):
 
 SPACE = space_of([*reals("ab"), choice("c", "pqr")])
 HYPER = Hyperparameters(np.log([0.3, 1.1, 2.0]), 0.4, -4.0, -6.0, 1.5)
-FAMILY = Family("matern52", SPACE.groups, np.arange(5) < 2)
+FAMILY = Family("matern52", SPACE.groups, np.arange(5) < 2, lean=-1)
 
 
 def sample(count, seed=0):
@@ -57,18 +57,18 @@ class Stock(gpytorch.models.ExactGP):
         self.kernel = (scaled + level + bowl).double()
         matern.lengthscale = torch.tensor(np.exp(HYPER.log_lengthscales)[SPACE.groups])
         scaled.outputscale, level.constant, bowl.variance = torch.tensor(
-            [HYPER.amplitude, 1, BOWL_VARIANCE], dtype=torch.float64
+            [HYPER.amplitude, LEVEL_SPREAD**2, BOWL_SPREAD**2], dtype=torch.float64
         )
 
     def forward(self, x):
-        return gpytorch.distributions.MultivariateNormal(x.new_zeros(len(x)), self.kernel(x))
+        return gpytorch.distributions.MultivariateNormal(-BOWL_DEPTH * x[:, 5], self.kernel(x))
 
 
 def stock_inputs(data):
     warp = Warp.of(data.values, HYPER.bend)
     slopes = (warp(data.values + 1e-7) - warp(data.values - 1e-7)) / 2e-7
     noise = np.where(np.isnan(data.noise), np.exp(HYPER.log_noise), (data.noise * slopes) ** 2)
-    return warp(data.values), noise + JITTER * (HYPER.amplitude + 1), slopes
+    return warp(data.values), noise + JITTER * (HYPER.amplitude + LEVEL_SPREAD**2), slopes
 
 
 def assert_same_predictions(fast, stock):

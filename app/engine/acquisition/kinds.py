@@ -9,11 +9,16 @@ from app.domain import algorithm as options
 from app.domain.values import Array
 from app.engine.acquisition.boxes import improving_boxes
 from app.engine.acquisition.improvement import ExpectedImprovement
+from app.engine.acquisition.whereabouts import remoteness
 from app.engine.model import Model
 from app.engine.outlook import Outlook
 
-# The share of the uncertainty that expected improvement heeds in a study with context.
-DRIFTING_DOUBT = 0.6
+# The share of the uncertainty that expected improvement heeds. A context that keeps changing gives
+# no second go at this one, so there every run counts.
+DOUBT = 0.82
+DRIFTING_DOUBT = 0.5
+# The power of the uncertainty that stands for what a result teaches about other points.
+CURIOSITY = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,10 @@ class Standing:
     reference: Array
     """Beyond this, a point adds nothing to the front."""
     results: int
+    best_row: Array
+    """Of the incumbent, in this context."""
+    limited: bool
+    """Whether measured constraints apply."""
 
     @property
     def incumbent(self) -> Array:
@@ -66,7 +75,7 @@ def build(
                 steady=False,
             )
         case options.Ei(xi=xi):
-            return _improvement(standing.incumbent - xi, model)
+            return _improvement(standing.incumbent - xi, model, standing)
         case options.Pi(xi=xi):
             level = standing.incumbent - xi
             return Acquisition(lambda outlook: -outlook.goals[0].log_below(level), (True,))
@@ -83,25 +92,28 @@ def _bound(weight: float, goals: int) -> Acquisition:
     )
 
 
-def _improvement(level: Array, model: Model) -> Acquisition:
-    noise = _noise_variance(model)
+def _improvement(level: Array, model: Model, standing: Standing) -> Acquisition:
+    noise, drifting = _noise_variance(model), model.study.has_context
+    cost = remoteness(model.space, standing.best_row, standing.results)
 
     def columns(outlook: Outlook) -> Array:
         (goal,) = outlook.goals
-        # A context that keeps changing gives no second go at this one, so every run counts.
-        if model.study.has_context:
-            return -type(goal)(goal.mean, DRIFTING_DOUBT * goal.std).log_improvement(level)
-        # Where the model is surer than one measurement, another teaches little. Without this
-        # factor (Huang et al., 2006), a noisy search lingers around its incumbent.
-        informative = 1 - np.sqrt(noise / (noise + goal.std**2))
-        return -goal.log_improvement(level) - np.log(informative + 1e-12)[:, None]
+        heeded = type(goal)(goal.mean, (DRIFTING_DOUBT if drifting else DOUBT) * goal.std)
+        worth = heeded.log_improvement(level)[:, 0] - cost(outlook.features)
+        # At a measured limit there is much to learn, however well the goal is known.
+        if not (drifting or standing.limited):
+            # Where the model is surer than one measurement, another teaches little. Without this
+            # factor (Huang et al., 2006), a noisy search lingers around its incumbent.
+            informative = 1 - np.sqrt(noise / (noise + goal.std**2))
+            worth += np.log(informative * goal.std**CURIOSITY + 1e-12)
+        return -worth[:, None]
 
     return Acquisition(columns, (True,), repels=True)
 
 
 def _noise_variance(model: Model) -> float:
     """Of the one goal, in latent units. A formula's is not known, and counts as none."""
-    return float(np.median(getattr(model.posteriors.get(model.goals[0].name), "noise", [0.0])))
+    return getattr(model.posteriors.get(model.goals[0].name), "noise_variance", 0.0)
 
 
 def _mace(chosen: options.Mace, model: Model, standing: Standing) -> Acquisition:

@@ -100,7 +100,11 @@ class Data:
 
     def observed(self, matrix: Array) -> Array:
         """A covariance between points as one between values and derivatives."""
-        return matrix if self.operator is None else self.operator @ (self.operator @ matrix).T
+        return matrix if self.operator is None else self.seen(self.seen(matrix).T)
+
+    def seen(self, function: Array) -> Array:
+        """A function at the points, as values and derivatives."""
+        return function if self.operator is None else self.operator @ function
 
     def at_points(self, array: Array) -> Array:
         """The transpose of the operator, on the last axis."""

@@ -29,11 +29,13 @@ def negative_log_likelihood(vector: Array, data: Data, family: Family) -> tuple[
 
     latent, noise, log_jacobian = warped(hyper.bend)
     correlation, backward = Correlation(family, hyper.log_lengthscales).differentiable(data.points)
-    factor = hyper.factor(data, correlation, family.trend(data.points), noise)
+    trend = family.trend(data.points)
+    residual = latent - data.seen(family.prior_mean(trend))
+    factor = hyper.factor(data, correlation, trend, noise)
     lower = lapack.dpotri(factor, lower=True)[0]
     inverse = lower + lower.T
     np.fill_diagonal(inverse, lower.diagonal())
-    alpha = inverse @ latent
+    alpha = inverse @ residual
     weights = 0.5 * (inverse - np.outer(alpha, alpha))
     diagonal = weights.diagonal().copy()
     np.fill_diagonal(weights, (1 + JITTER) * diagonal)
@@ -48,7 +50,7 @@ def negative_log_likelihood(vector: Array, data: Data, family: Family) -> tuple[
         log_slope_noise=(diagonal * noise)[count:] @ np.isnan(data.slope_noise[data.sloped]),
         bend=(bent - (next_jacobian - log_jacobian)) / BEND_DIFFERENCE,
     )
-    loss = 0.5 * latent @ alpha + np.log(factor.diagonal()).sum() - log_jacobian
+    loss = 0.5 * residual @ alpha + np.log(factor.diagonal()).sum() - log_jacobian
     return float(loss), gradient.vector()
 
 

@@ -63,8 +63,9 @@ class Hyperparameters(NamedTuple):
 
 @dataclass(frozen=True)
 class GaussianProcess:
-    """mean(x) = k(x, X) Aᵀ K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ A k(X, x)|², where K = L Lᵀ.
+    """mean(x) = m(x) + k(x, X) Aᵀ K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ A k(X, x)|².
 
+    K = L Lᵀ, and z is the data less the prior mean m.
     A is the data's operator: the identity, unless there are derivatives. The covariance k is
     the amplitude times the correlation, plus that of the trend.
     """
@@ -76,6 +77,8 @@ class GaussianProcess:
     whitening: Array  # L⁻¹ A
     weights: Array  # Aᵀ K⁻¹ z
     noise: Array  # variances at X
+    results: int
+    """How many of X, at its start, are results. The rest serve derivatives, or are believed."""
 
     @classmethod
     def of(
@@ -84,16 +87,26 @@ class GaussianProcess:
         warp = warp or Warp.of(data.landmarks, hyper.bend)
         correlation = Correlation(family, hyper.log_lengthscales)
         latent, noise = hyper.observations(data, warp)
-        inverse = _inverse(
-            hyper.factor(
-                data, correlation(data.points, data.points), family.trend(data.points), noise
-            )
-        )
+        trend = family.trend(data.points)
+        latent = latent - data.seen(family.prior_mean(trend))
+        inverse = _inverse(hyper.factor(data, correlation(data.points, data.points), trend, noise))
         whitening = data.at_points(inverse)
         noise = np.append(noise[: len(data)], np.tile(2 * STENCIL**2 * noise[len(data) :], 2))
         return cls(
-            hyper, warp, correlation, data.points, whitening, (inverse @ latent) @ whitening, noise
+            hyper,
+            warp,
+            correlation,
+            data.points,
+            whitening,
+            (inverse @ latent) @ whitening,
+            noise,
+            len(data),
         )
+
+    @property
+    def noise_variance(self) -> float:
+        """Of a typical result."""
+        return float(np.median(self.noise[: self.results]))
 
     def conditioned_on(self, data: Data) -> Self:
         return self.of(data, self.correlation.family, self.hyperparameters, self.warp)
@@ -111,7 +124,10 @@ class GaussianProcess:
         return matrix, trend
 
     def mean(self, features: Array) -> Array:
-        return self.covariance(features)[0] @ self.weights
+        return self._mean(*self.covariance(features))
+
+    def _mean(self, cross: Array, trend: Array) -> Array:
+        return self.correlation.family.prior_mean(trend) + cross @ self.weights
 
     def predict(self, features: Array) -> tuple[Array, Array]:
         cross, trend = self.covariance(features)
@@ -119,7 +135,7 @@ class GaussianProcess:
         variance = (
             self.hyperparameters.amplitude + np.vecdot(trend, trend) - np.vecdot(whitened, whitened)
         )
-        return cross @ self.weights, np.sqrt(np.maximum(variance, 1e-12))
+        return self._mean(cross, trend), np.sqrt(np.maximum(variance, 1e-12))
 
     def leave_one_out(self) -> tuple[Array, Array]:
         """By how much each result exceeds its mean given the others, and its standard deviation.

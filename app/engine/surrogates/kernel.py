@@ -13,7 +13,10 @@ from app.domain.values import Array, Indices, Mask
 
 SMOOTHNESS = {"matern32": 1.5, "matern52": 2.5, "rbf": np.inf}
 FOURIER_FEATURES = 512
-BOWL_VARIANCE = 0.08
+# Standard deviations of the trend's two terms, and how deep a bowl is expected of a goal.
+LEVEL_SPREAD = 3.0
+BOWL_SPREAD = 0.32
+BOWL_DEPTH = 0.28
 
 
 @lru_cache(maxsize=64)
@@ -34,20 +37,25 @@ class Family:
     groups: Indices
     radial: Mask
     """The features that the trend's bowl spans."""
+    lean: int = 0
+    """1 if a bowl is expected, as of a quantity to minimise; -1 for a dome; 0 for neither."""
 
     def trend(self, features: Array) -> Array:
-        """Functions whose weights are standard normal and integrated out, shape (m, 2).
+        """Functions whose weights have unit variance and are integrated out, shape (m, 2).
 
         One is a constant. The other is a bowl or dome over the box, of unit variance there before
         scaling: it learns early whether edges are good or bad, which spares many trials in corners.
         """
         squares = np.minimum((features[:, self.radial] - 0.5) ** 2, 1)
         count = squares.shape[1]
-        basis = np.ones((len(features), 2))
-        basis[:, 1] = (12 * squares.sum(axis=1) - count) * (
-            BOWL_VARIANCE / 0.8 / max(count, 1)
-        ) ** 0.5
+        basis = np.full((len(features), 2), LEVEL_SPREAD)
+        basis[:, 1] = (
+            (12 * squares.sum(axis=1) - count) * BOWL_SPREAD / (0.8 * max(count, 1)) ** 0.5
+        )
         return basis
+
+    def prior_mean(self, trend: Array) -> Array:
+        return trend[:, 1] * (self.lean * BOWL_DEPTH / BOWL_SPREAD)
 
 
 @dataclass(frozen=True)

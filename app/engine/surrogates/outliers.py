@@ -30,8 +30,9 @@ class Robust:
     trainer: Trainer
     bends: tuple[float, float]
     ids: Indices
-    """For each result: its trial, and whether the model chose it."""
+    """The trial of each result."""
     chosen: Mask
+    """Whether the model chose it."""
 
     def __call__(self, data: Data, state: State) -> GaussianProcess:
         """Updates `state`, whose "doubted" lists the trials left out, each with its value."""
@@ -58,7 +59,7 @@ class Robust:
         changed = np.zeros(len(data), dtype=bool)
         if doubted.any():
             mean, std = gp.predict(data.features[doubted])
-            spread = np.sqrt(std**2 + np.median(gp.noise))
+            spread = np.sqrt(std**2 + gp.noise_variance)
             changed[doubted] = np.abs(gp.warp(data.values[doubted]) - mean) < SURPRISE * spread
         room = doubted.sum() <= len(data) // 25 and len(data) >= LEAST_RESULTS
         if room and not changed.any() and data.operator is None:

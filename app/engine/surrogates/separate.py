@@ -6,7 +6,6 @@ import numpy as np
 
 from app.domain.values import Array
 from app.engine.jobs import State
-from app.engine.surrogates.base import Belief
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.gp import GaussianProcess
 from app.engine.surrogates.subset import reduced
@@ -47,13 +46,17 @@ def without_slopes(data: Data) -> Data:
 class Integrated:
     """The value's model, with its mean replaced by the derivatives' integral from an anchor."""
 
-    value: Belief
+    value: GaussianProcess
     derivatives: Derivatives
     anchor: Array
 
     @property
     def warp(self) -> Warp:
         return self.value.warp
+
+    @property
+    def noise_variance(self) -> float:
+        return self.value.noise_variance
 
     def predict(self, features: Array) -> tuple[Array, Array]:
         # Along axes that have no derivative, the value's own model has to do.

@@ -32,6 +32,7 @@ class Trainer:
     """The features around which a large study is modelled most closely."""
     seed: int
     bowl: bool = True
+    lean: int = 0
 
     @property
     def refit(self) -> Refit:
@@ -39,8 +40,9 @@ class Trainer:
 
     @property
     def family(self) -> Family:
-        radial = (np.array(self.space.kinds) == "position") & self.bowl
-        return Family(self.options.kernel, self.space.groups, radial[self.space.groups])
+        return Family(
+            self.options.kernel, self.space.groups, self.space.placed & self.bowl, self.lean
+        )
 
     def prior(self, data: Data, bends: tuple[float, float]) -> Prior:
         return Prior.of(self.space, bends, self.refit.bounds, data.all_stated)
