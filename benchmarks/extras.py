@@ -49,24 +49,35 @@ def gradients(http):
     print(f"gradients, 6 parameters: {speed_up(helped, plain):.2f} times fewer experiments")
 
 
+def rastrigin(z):
+    return (z**2 + 10 * (1 - np.cos(2 * np.pi * z))).mean(axis=1)
+
+
+def levy(z):
+    w = 1 + z / 2
+    ripples = 1 + 10 * np.sin(np.pi * w + 1) ** 2
+    return ((w - 1) ** 2 * ripples).sum(axis=1)
+
+
+def sphere(z):
+    return (z**2).mean(axis=1)
+
+
 def trust_region(http):
-    """A shifted Rastrigin function, and the same without its ripples."""
-    options = {"length": 0.4, "failures": 10}
-    for name, ripples in (("rugged", 10), ("smooth", 0)):
+    for function in (rastrigin, levy, sphere):
         plain, helped = [], []
-        for seed in trange(4):
+        for seed in trange(100, 106):
             centre = np.random.default_rng(seed).uniform(0.1, 0.9, 50)
 
-            def truth(rows, centre=centre, ripples=ripples):
-                z = 10 * (rows - centre)
-                return (z**2 + ripples * (1 - np.cos(2 * np.pi * z))).mean(axis=1)
+            def truth(rows, centre=centre, function=function):
+                return function(10 * (rows - centre))
 
-            problem = Problem(unit_floats(50), truth, 200, batch=20, hints=[centre])
+            problem = Problem(unit_floats(50), truth, 300, batch=20, hints=[centre])
             plain.append(curve(http, problem, seed))
-            helped.append(curve(http, problem, seed, algorithm={"trust_region": options}))
+            helped.append(curve(http, problem, seed, algorithm={"trust_region": True}))
         ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
         saving = f"{speed_up(helped, plain, 20):.2f} times fewer"
-        print(f"trust region, 50 parameters, {name}: {saving}; regret with and without: {ends}")
+        print(f"trust region, 50 parameters, {function.__name__}: {saving}; regret with and without: {ends}")
 
 
 def descriptors(http):

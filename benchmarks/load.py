@@ -22,9 +22,10 @@ from benchmarks.harness import (
     timed,
 )
 from benchmarks.peer import Optuna
-from benchmarks.wait import EXPERIMENT_SECONDS, floats, response, waits
+from benchmarks.problems import unit_floats
+from benchmarks.wait import EXPERIMENT_SECONDS, response, waits
 
-PARAMETERS, NAMES = floats(6), ["y0"]
+PARAMETERS, NAMES = unit_floats(6), ["y0"]
 CLIENTS, ROUNDS = 32, 10
 
 

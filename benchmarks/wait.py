@@ -10,14 +10,10 @@ import numpy as np
 
 from benchmarks.harness import Ours, milliseconds, random_points, service, timed
 from benchmarks.peer import Optuna
-from benchmarks.problems import names_of
-from tests.support.lab import choice, reals, whole
+from benchmarks.problems import names_of, unit_floats
+from tests.support.lab import choice, whole
 
 EXPERIMENT_SECONDS = 0.2
-
-
-def floats(count):
-    return reals([f"x{index}" for index in range(count)])
 
 
 def response(goals=1, limits=0, seed=0):
@@ -35,18 +31,18 @@ def response(goals=1, limits=0, seed=0):
     return experiment
 
 
-MIXED = [*floats(3), whole("n", 0, 9), choice("p", "01234567"), choice("q", "0369")]
+MIXED = [*unit_floats(3), whole("n", 0, 9), choice("p", "01234567"), choice("q", "0369")]
 # Name: parameters, results so far, batch size, and the shape of the response.
 CASES = {
-    "6 floats, 50 results": (floats(6), 50, 1, {}),
-    "6 floats, 200 results": (floats(6), 200, 1, {}),
-    "6 floats, 1,000 results": (floats(6), 1000, 1, {}),
+    "6 floats, 50 results": (unit_floats(6), 50, 1, {}),
+    "6 floats, 200 results": (unit_floats(6), 200, 1, {}),
+    "6 floats, 1,000 results": (unit_floats(6), 1000, 1, {}),
     "mixed space, 100 results": (MIXED, 100, 1, {}),
-    "50 floats, 100 results": (floats(50), 100, 1, {}),
-    "two goals, 100 results": (floats(6), 100, 1, {"goals": 2}),
-    "three goals, 100 results": (floats(6), 100, 1, {"goals": 3}),
-    "two measured limits, 100 results": (floats(6), 100, 1, {"limits": 2}),
-    "batch of 8, 100 results": (floats(6), 100, 8, {}),
+    "50 floats, 100 results": (unit_floats(50), 100, 1, {}),
+    "two goals, 100 results": (unit_floats(6), 100, 1, {"goals": 2}),
+    "three goals, 100 results": (unit_floats(6), 100, 1, {"goals": 3}),
+    "two measured limits, 100 results": (unit_floats(6), 100, 1, {"limits": 2}),
+    "batch of 8, 100 results": (unit_floats(6), 100, 8, {}),
 }
 
 
@@ -56,7 +52,7 @@ ALGORITHMS = {
     "GP Thompson sampling, 50 results": {"acquisition": {"type": "thompson"}},
     "trust region, 50 results": {"trust_region": True},
 }
-CASES |= dict.fromkeys(ALGORITHMS, (floats(6), 50, 1, {}))
+CASES |= dict.fromkeys(ALGORITHMS, (unit_floats(6), 50, 1, {}))
 
 
 def waits(side, experiment, batch, rounds, pause=0.0):
@@ -95,7 +91,7 @@ def main(words):
                         ours.having(history, experiment), experiment, batch, rounds, pause
                     )
                 peer = Optuna(parameters, names, seed).having(history, experiment)
-                theirs += waits(peer, experiment, batch, rounds if results < 1000 else 2)
+                theirs += waits(peer, experiment, batch, rounds if results < 1000 else 2, EXPERIMENT_SECONDS)
             cells = map(milliseconds, (paused, hurried, theirs))
             print(
                 f"| {name} | {' | '.join(cells)} | {np.median(paused) / np.median(theirs):.2f} |",
