@@ -91,7 +91,9 @@ def main(words):
                         ours.having(history, experiment), experiment, batch, rounds, pause
                     )
                 peer = Optuna(parameters, names, seed).having(history, experiment)
-                theirs += waits(peer, experiment, batch, rounds if results < 1000 else 2, EXPERIMENT_SECONDS)
+                theirs += waits(
+                    peer, experiment, batch, rounds if results < 1000 else 2, EXPERIMENT_SECONDS
+                )
             cells = map(milliseconds, (paused, hurried, theirs))
             print(
                 f"| {name} | {' | '.join(cells)} | {np.median(paused) / np.median(theirs):.2f} |",

@@ -213,6 +213,8 @@ class TrustRegion(Value):
     """Halve it after so many results without one. By default the number of parameters, or 4."""
     min_factor: Annotated[float, Field(ge=1e-4, lt=1)] = 1 / 32
     """Start again elsewhere below this share of the first length."""
+    moves: Count = 10
+    """Each point differs from the incumbent in at most so many parameters, drawn at random."""
 
 
 class Sobol(Value):

@@ -86,7 +86,10 @@ class Planner:
         if isinstance(algorithm, options.Evolution) and region.listing is None:
             return EvolutionOpt(region, self.leaders, algorithm, count, self.rng)
         starts = getattr(algorithm, "multistart", 1)
-        return BayesOpt.around(region, self.leaders, starts, count, self.rng)
+        # Limits, failures and believed points cut the acquisition into many narrow peaks.
+        rugged = self._limits.parts or self.model.failure or count > 1 or len(self._under_way)
+        smooth = not rugged and bool(region.unbound[region.free].all())
+        return BayesOpt.around(region, self.leaders, starts, count, self.rng, smooth)
 
     def _problem(
         self, model: Model, region: Region, chosen: options.Acquisition

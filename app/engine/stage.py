@@ -16,11 +16,11 @@ class Stage:
     def __init__(self, job: Suggest, algorithm: Modelled) -> None:
         self._job, self._algorithm = job, algorithm
         self._study, self._table = job.snapshot.study, job.snapshot.table
-        self.epoch = None
-        if trust := algorithm.trust_region:
+        trust, self.epoch = algorithm.trust_region, None
+        self.trust = trust if isinstance(trust, TrustRegion) else TrustRegion()
+        if trust:
             saved = job.snapshot.state.get("trust_region", {})
-            options = TrustRegion() if trust is True else trust
-            self.epoch = Epoch.of(self._study, self._table, options, saved)
+            self.epoch = Epoch.of(self._study, self._table, self.trust, saved)
         # A trust region starts afresh at each restart.
         self._members = self._table.ids > (self.epoch.after if self.epoch else 0)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from app.domain.algorithm import Bayes, Evolution, Gp, Sobol
+from app.domain.algorithm import Acquisition, Bayes, Evolution, Gp, Sobol
 from app.domain.errors import SpaceExhausted
 from app.domain.trials import Source
 from app.domain.values import Array
@@ -112,7 +112,7 @@ class _ModelledBatch(_Batch):
     def pick(self) -> Pick:
         stage = self.stage
         if stage.is_polishing(len(self.rows)):
-            return self._planned(trust_region.POLISH_LENGTH, polishing=True), "polish"
+            return self._polished(), "polish"
         if len(self._owed):
             self._owed = self._owed[self.region.admits(self._owed)]
             if len(self._owed):
@@ -122,7 +122,7 @@ class _ModelledBatch(_Batch):
             if row is not None and solving and stage.can_model:
                 row = self._planner().descending_from(row, self.region, self.acquisition)
             return row, "initial"
-        return self._planned(stage.epoch.length if stage.epoch else None), "model"
+        return self._planned(), "model"
 
     def take(self, row: Array, source: Source) -> None:
         super().take(row, source)
@@ -150,21 +150,33 @@ class _ModelledBatch(_Batch):
             )
         return proposal
 
-    def _planned(self, length: float | None, polishing: bool = False) -> Array | None:
-        """The planner's choice in a box of that length around the incumbent, or else anywhere."""
-        planner, region, wanted = self._planner(), self.region, self.job.count - len(self.rows)
-        acquisition = self.acquisition
-        if polishing:  # the study's own may be one that only explores
-            default = Bayes(surrogate=self.algorithm.surrogate)
-            acquisition = default.acquisition_for(len(self.study.goals))
-        if length:
-            if (region, length) not in self._boxes:
-                box = trust_region.box(region, planner.model, planner.leaders[0], length)
-                self._boxes[region, length] = box
-            row = planner.best_in(self._boxes[region, length], acquisition, wanted)
-            if row is not None:
+    def _planned(self) -> Array | None:
+        if not (epoch := self.stage.epoch):
+            return self._first_in([], self.acquisition)
+        box, centre = self._box(epoch.length), self._planner().leaders[0]
+        moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
+        return self._first_in([moving, box], self.acquisition)
+
+    def _polished(self) -> Array | None:
+        default = Bayes(surrogate=self.algorithm.surrogate)  # the study's own may only explore
+        acquisition = default.acquisition_for(len(self.study.goals))
+        return self._first_in([self._box(trust_region.POLISH_LENGTH)], acquisition)
+
+    def _first_in(self, regions: list[Region], acquisition: Acquisition) -> Array | None:
+        """The planner's choice in the first of these that has a point left, or else anywhere."""
+        wanted = self.job.count - len(self.rows)
+        for region in dict.fromkeys([*regions, self.region]):
+            if (row := self._planner().best_in(region, acquisition, wanted)) is not None:
                 return row
-        return planner.best_in(region, acquisition, wanted)
+        return None
+
+    def _box(self, length: float) -> Region:
+        planner, key = self._planner(), (self.region, length)
+        if key not in self._boxes:
+            self._boxes[key] = trust_region.box(
+                self.region, planner.model, planner.leaders[0], length
+            )
+        return self._boxes[key]
 
     def _planner(self) -> Planner:
         if self._fitted is None:

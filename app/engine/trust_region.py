@@ -83,3 +83,15 @@ def box(region: Region, model: Model, centre: Array, length: float) -> Region:
     reach = np.maximum(sides / 2, 1 / space.sizes)  # at least to the neighbouring levels
     low, high = space.rows(np.array([middle - reach, middle + reach]))
     return region.within(space.narrowed(sided, low, high))
+
+
+def slice_of(box: Region, centre: Array, moves: int, rng: np.random.Generator) -> Region:
+    """The part of a box in which only so many parameters differ from the centre.
+
+    Among many parameters, a step in all of them nearly always spoils some that were right.
+    """
+    held = rng.permutation(np.flatnonzero(box.free))[moves:]
+    if not len(held) or box.candidates is not None:
+        return box
+    nearest = box.space.rows(box.space.positions(centre[None]))[0]
+    return box.fixing({box.space.names[index]: nearest[index] for index in held})

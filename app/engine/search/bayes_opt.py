@@ -26,20 +26,33 @@ class BayesOpt:
     """Solves the problems of one batch in turn, keeping the rows that it has scored."""
 
     def __init__(
-        self, region: Region, rows: Array, starts: int, count: int, rng: np.random.Generator
+        self,
+        region: Region,
+        rows: Array,
+        starts: int,
+        count: int,
+        rng: np.random.Generator,
+        smooth: bool = False,
     ) -> None:
+        """In a `smooth` problem, descent from the best rows does the work of random steps."""
         self.region, self.starts, self.count, self.rng = region, starts, count, rng
         self._rows, self._scores = rows, np.full(len(rows), -np.inf)
-        self._first = True
+        self._first, self._smooth = True, smooth
 
     @classmethod
     def around(
-        cls, region: Region, leaders: Array, starts: int, count: int, rng: np.random.Generator
+        cls,
+        region: Region,
+        leaders: Array,
+        starts: int,
+        count: int,
+        rng: np.random.Generator,
+        smooth: bool = False,
     ) -> Self:
         """Starting from all over the region, and more densely near the leading rows."""
         rows = region.listing
         if rows is None:
-            rows = region.sample(RANDOM_ROWS * starts, rng)
+            rows = region.sample(RANDOM_ROWS * starts // (2 if smooth else 1), rng)
             if region.free.any():
                 valid = region.space.rows(region.space.positions(leaders[:20]))
                 parents = valid[
@@ -47,7 +60,7 @@ class BayesOpt:
                 ]
                 nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
                 rows = np.vstack([rows, region.valid(nearby, rng)])
-        return cls(region, rows, starts, count, rng)
+        return cls(region, rows, starts, count, rng, smooth)
 
     def solve(self, problem: ContextualProblem) -> Array | None:
         """The best untried row found."""
@@ -92,7 +105,9 @@ class BayesOpt:
     ) -> tuple[Array, Array]:
         region, thorough = self.region, self._first or self.count <= SMALL_BATCH
         # Random steps have to do all the work that descent cannot.
-        if region.unbound[region.free].all():
+        if self._smooth:
+            reaches = np.empty(0)
+        elif region.unbound[region.free].all():
             reaches = np.array([0.3, 0.1])
         elif region.unbound.any() and not region.constrained:
             reaches = np.geomspace(0.3, 0.1, 5)

@@ -1,7 +1,6 @@
 """What is expected of a Gaussian process's hyperparameters before there are results."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -80,7 +79,7 @@ class Prior:
         gradient[AMPLITUDE] = 3 * amplitude / (2 + amplitude**2)
         return float(terms.sum()), gradient
 
-    @cached_property
+    @property
     def noisy(self) -> Array:
         """A start from which a fit can find noise that short lengthscales would explain away."""
         return np.where(np.arange(-len(self.centre), 0) == NOISE, -1.0, self.centre)

@@ -19,7 +19,9 @@ from app.engine.surrogates.subset import merged, reduced
 CAPACITY = 500
 FIT_CAPACITY = 300
 # The shares by which the results must have grown for a refit, and for one from scratch as well.
+# Once the hyperparameters have settled, refits can be half as frequent at no cost in experiments.
 REFIT_GROWTH = 0.06
+SETTLED = 40
 RESTART_GROWTH = 0.25
 NEVER = Refit(skip=1_000_000)
 
@@ -50,36 +52,45 @@ class Trainer:
     def __call__(self, data: Data, bends: tuple[float, float], state: State) -> GaussianProcess:
         """Updates `state`."""
         rng, count = np.random.default_rng([self.seed, len(data)]), len(data)
-        family, prior = self.family, self.prior(data, bends)
-        if starts := self._starts(data, prior, state):
+        family = self.family
+        if self._is_due(data, state):
+            prior = self.prior(data, bends)
+            restart = (
+                not state
+                or _corrected(data, state)
+                or count >= state["restarted"] * (1 + RESTART_GROWTH)
+            )
+            starts = [np.array(state.get("vector", prior.centre)), prior.noisy][: 1 + restart]
             some = reduced(
                 data, FIT_CAPACITY // (1 if data.operator is None else 2), self.focus, rng
             )
             state["vector"] = fit(some, family, prior, starts, self.refit.max_iterations).tolist()
             state |= {"fitted": count, "extremes": data.landmarks[[0, -1]].tolist()}
-            if starts[-1] is prior.noisy:
+            if restart:
                 state["restarted"] = count
         if count > CAPACITY:  # only now: the fit needed their scatter, to learn the noise
             data = merged(data)
-        hyper = Hyperparameters.from_vector(np.array(state.get("vector", prior.mode)))
+        vector = np.array(state["vector"]) if state else self.prior(data, bends).mode
+        hyper = Hyperparameters.from_vector(vector)
         return GaussianProcess.of(reduced(data, CAPACITY, self.focus, rng), family, hyper)
 
-    def _starts(self, data: Data, prior: Prior, state: State) -> list[Array]:
-        """Where to fit from. Nowhere, if no fit is due."""
+    def _is_due(self, data: Data, state: State) -> bool:
         count, refit = len(data), self.refit
         if count <= refit.skip:
-            return []
+            return False
         if not state:
-            return [prior.centre, prior.noisy]
-        # A correction leaves the number of results as it was. The ones that matter move an extreme.
-        (low, high), (was_low, was_high) = data.landmarks[[0, -1]], state["extremes"]
-        corrected = low > was_low or high < was_high
+            return True
         if refit.every:
             due = count >= state["fitted"] + refit.every
         else:
+            (low, high), (was_low, was_high) = data.landmarks[[0, -1]], state["extremes"]
             widened = high / 2 - low / 2 > (was_high / 2 - was_low / 2) * (1 + RESTART_GROWTH)
-            due = widened or count >= state["fitted"] * (1 + REFIT_GROWTH)
-        if not (due or corrected) or count > (refit.last or count):
-            return []
-        restart = corrected or count >= state["restarted"] * (1 + RESTART_GROWTH)
-        return [np.array(state["vector"]), prior.noisy][: 1 + restart]
+            growth = REFIT_GROWTH * (2 if count > SETTLED else 1)
+            due = widened or count >= state["fitted"] * (1 + growth)
+        return bool(due or _corrected(data, state)) and count <= (refit.last or count)
+
+
+def _corrected(data: Data, state: State) -> bool:
+    """A correction leaves the number of results as it was. The ones that matter move an extreme."""
+    (low, high), (was_low, was_high) = data.landmarks[[0, -1]], state["extremes"]
+    return bool(low > was_low or high < was_high)

@@ -45,18 +45,11 @@ class Warp:
         return (unit - self.centre) / self.spread
 
     def inverse(self, latent: Array) -> Array:
-        return self.from_unit(self.to_unit(latent))
-
-    def to_unit(self, latent: Array) -> Array:
-        """The inverse, as far as the scale on which the data runs from 0 to 1."""
-        bent = latent * self.spread + self.centre
-        if not self.bend:
-            return bent
-        inner = bent.clip(0, 1)
-        curve = np.expm1(self.bend * inner) / np.expm1(self.bend)
-        return curve + (bent - inner) / self._gain(curve)
-
-    def from_unit(self, unit: Array) -> Array:
+        unit = latent * self.spread + self.centre
+        if self.bend:
+            inner = unit.clip(0, 1)
+            curve = np.expm1(self.bend * inner) / np.expm1(self.bend)
+            unit = curve + (unit - inner) / self._gain(curve)
         return (2 * (self.low / 2 + unit * self.half_range)).clip(-LARGEST, LARGEST)
 
     def stretch(self, values: Array) -> Array:
