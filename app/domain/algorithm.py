@@ -17,6 +17,8 @@ def _typed(default: str) -> BeforeValidator:
     return BeforeValidator(lambda v: {"type": default} | v if isinstance(v, dict) else v)
 
 
+MIN_DISTANCE = 1e-8
+
 Count = Annotated[int, Field(ge=1, le=1_000_000), WHOLE]
 Factor = Annotated[float, Field(ge=0, le=100)]
 Deviation = Annotated[float, Field(ge=0, le=1e100)]
@@ -231,7 +233,7 @@ class Modelled(Value):
     feasibility: Feasibility = Probability()
     initial: Initial = Initial()
     trust_region: bool | TrustRegion = False
-    min_distance: Annotated[float, Field(ge=1e-12, le=0.5)] = 1e-8
+    min_distance: Annotated[float, Field(ge=1e-12, le=0.5)] = MIN_DISTANCE
     """A point this close to another in every continuous parameter, as a share of its range, is a
     repeat."""
 

@@ -12,7 +12,7 @@ from app.engine.acquisition.improvement import ExpectedImprovement
 from app.engine.beliefs import Normal
 from app.engine.conflict import infeasibility
 from app.engine.jobs import Predict, Proposal, Proposed, Recommend
-from app.engine.model import fit_for_questions
+from app.engine.model import FOCUS, fit_for_questions
 from app.engine.outlook import Outlook
 from app.engine.region import Region
 from app.engine.search.bayes_opt import BayesOpt
@@ -41,7 +41,7 @@ def recommend(job: Recommend) -> Proposal:
     if not region.is_feasible(rng):
         raise infeasibility(study, region, rng)
     ranking = judging.ranked(study, table, job.scope.constraints)
-    leaders = region.pinned(table.rows[ranking[:100]])
+    leaders = region.pinned(table.rows[ranking[:FOCUS]])
     model, limits = fit_for_questions(snapshot, space, leaders), measured(job.scope.constraints)
     if not model.goals:
         names = shown([goal.name for goal in study.goals])

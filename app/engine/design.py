@@ -11,8 +11,8 @@ POOL = 256
 MIXING_STEPS = 30
 # Taking the farthest of only a few keeps points apart without driving them all into corners.
 CONTENDERS = 8
-# A model's first few points keep to this share of each range: there they tell it most.
-INNER_POINTS = 8
+# A model's initial design of so few points keeps to this share of each range, where it tells most.
+FEW_POINTS = 8
 INNER_SHARE = 0.7
 
 
@@ -20,9 +20,9 @@ class Design:
     """The centre, then a scrambled Sobol sequence; where that is not allowed, spread-out points."""
 
     def __init__(
-        self, width: int, seed: int, rng: np.random.Generator, issued: int, for_model: bool
+        self, width: int, seed: int, rng: np.random.Generator, issued: int, inner: bool
     ) -> None:
-        self.rng, self._issued, self._for_model = rng, issued, for_model
+        self.rng, self._issued, self._inner = rng, issued, inner
         self._sequence = qmc.Sobol(width, seed=np.random.default_rng(seed))
         if issued > 1:
             self._sequence.fast_forward(issued - 1)
@@ -32,7 +32,7 @@ class Design:
         space, centred = region.space, self._issued == 0
         self._issued += 1
         positions = np.full((1, len(space.axes)), 0.5) if centred else self._sequence.random(1)
-        if self._for_model and self._issued <= INNER_POINTS:
+        if self._inner:
             positions = np.where(space.continuous, 0.5 + INNER_SHARE * (positions - 0.5), positions)
         if region.candidates is None:
             row = region.pinned(self._with_rare_labels(region, space.rows(positions)))

@@ -6,7 +6,7 @@ from scipy.stats import qmc
 from app.domain.insights import HeldOut, Insight, LeaveOneOut
 from app.domain.values import Array, Indices
 from app.engine.jobs import Explain
-from app.engine.model import fit_for_questions
+from app.engine.model import FOCUS, fit_for_questions
 from app.engine.outlook import moments, standard_normals
 from app.engine.space import Space
 from app.engine.surrogates.data import Data
@@ -22,7 +22,7 @@ def explain(job: Explain) -> dict[str, Insight]:
     if not table.having("completed").any():
         return {}
     rng = np.random.default_rng(study.seed)
-    model = fit_for_questions(job.snapshot, space, focus=rng.permutation(table.rows)[:100])
+    model = fit_for_questions(job.snapshot, space, focus=rng.permutation(table.rows)[:FOCUS])
     insights = {}
     for name, gp in model.posteriors.items():
         assert isinstance(gp, GaussianProcess)

@@ -32,6 +32,8 @@ from app.engine.surrogates.training import CAPACITY, Trainer
 from app.engine.surrogates.warp import Warp
 
 STATE_VERSION = 1
+# How many rows a large study is modelled most closely around.
+FOCUS = 100
 # Success and failure meet in a step, which a smooth model can follow only if it need not pass
 # through the verdicts. Trials that crowd the step must not shrink it until it forgets far ones.
 VERDICT_NOISE = 0.5
@@ -102,7 +104,7 @@ class Model:
             self.derivatives[name] = train_derivatives(trainer, data, value, state("derivatives"))
         else:
             known = ~np.isnan(table.outcomes[name])
-            lean = {"minimize": 1, "maximize": -1}.get(self.study.outcomes[name].goal or "", 0)
+            lean = _lean(self.space, self.study.outcomes[name], data)
             robust = Robust(
                 replace(trainer, lean=lean),
                 bends,
@@ -203,6 +205,13 @@ def _data(space: Space, table: Table, features: Array, name: str, options: Gp | 
     scales = space.units_per_position(table.rows)[:, space.ordered]
     given = np.nan if options.gradient_noise == "learned" else options.gradient_noise
     return Data.of(features, values, noise, (gradients[:, space.ordered] * scales, given * scales))
+
+
+def _lean(space: Space, outcome: Outcome, data: Data) -> int:
+    """Better values are expected inside the box, unless it was drawn after results outside it."""
+    if (np.abs(data.features[:, space.placed] - 0.5) > 0.6).any():
+        return 0
+    return {"minimize": 1, "maximize": -1}.get(outcome.goal or "", 0)
 
 
 def _bends(study: Study, outcome: Outcome) -> tuple[float, float]:

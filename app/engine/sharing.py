@@ -47,7 +47,8 @@ def roomier(
     if most < count and len(others := region.sample(SAMPLES, rng)):
         gaps = np.abs(space.positions(others) - space.positions(row[None]))[:, open_].sum(axis=1)
         gaps, nearest_first = np.unique(gaps, return_index=True)
-        ranks = np.unique(np.geomspace(1, len(gaps), ALTERNATIVES).astype(int)) - 1
+        steps = [spaced(1, len(gaps), ALTERNATIVES) for spaced in (np.geomspace, np.linspace)]
+        ranks = np.unique(np.array(steps, dtype=int)) - 1
         for other in others[nearest_first[ranks]]:
             if (found := room(other)) > most:
                 best, most = other, found

@@ -5,22 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from app.domain.algorithm import Acquisition, Bayes, Evolution, Gp, Sobol
+from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Sobol
 from app.domain.errors import SpaceExhausted
 from app.domain.trials import Source
 from app.domain.values import Array
 from app.engine import probes, trust_region
 from app.engine.conflict import infeasibility
-from app.engine.design import Design
+from app.engine.design import FEW_POINTS, Design
 from app.engine.jobs import Proposal, Proposed, Suggest
-from app.engine.model import Model, modelled
+from app.engine.model import FOCUS, Model, modelled
 from app.engine.outlook import Outlook
 from app.engine.planner import Planner
 from app.engine.region import Region
 from app.engine.sharing import roomier, sharing, with_room
 from app.engine.space import Space
 from app.engine.stage import Stage
-from app.engine.tried import MIN_DISTANCE, Tried
+from app.engine.tried import Tried
 
 Pick = tuple[Array | None, Source]
 
@@ -88,9 +88,13 @@ class _Batch:
 
     @cached_property
     def design(self) -> Design:
-        drawn = ~self.table.having("queued") & ~self.table.coming_from("probe")
-        for_model = not isinstance(self.study.definition.algorithm, Sobol)
-        return Design(len(self.space.axes), self.study.seed, self.rng, int(drawn.sum()), for_model)
+        drawn = int((~self.table.having("queued") & ~self.table.coming_from("probe")).sum())
+        algorithm = self.study.definition.algorithm
+        inner = (
+            not isinstance(algorithm, Sobol)
+            and max(algorithm.initial.count, drawn + self.job.count) <= FEW_POINTS
+        )
+        return Design(len(self.space.axes), self.study.seed, self.rng, drawn, inner)
 
     def _verify(self, row: Array) -> None:
         """The last word on validity, whatever chose the row. A failure leads to the fallback."""
@@ -181,7 +185,7 @@ class _ModelledBatch(_Batch):
     def _planner(self) -> Planner:
         if self._fitted is None:
             ranking, outcomes = self.stage.ranking, modelled(self.study, self.job.scope.constraints)
-            focus = self.region.pinned(self.table.rows[ranking[:100]])
+            focus = self.region.pinned(self.table.rows[ranking[:FOCUS]])
             model = Model.fit(
                 self.job.snapshot, self.space, outcomes, focus, self.algorithm.surrogate
             )

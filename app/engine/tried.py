@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.spatial import KDTree
 
+from app.domain.algorithm import MIN_DISTANCE
 from app.domain.values import Array, Mask
 from app.engine.space import Space
-
-MIN_DISTANCE = 1e-8
 
 
 class Tried:

@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime
 from app.engine.surrogates.data import Data
 from app.engine.surrogates.fitting import negative_log_likelihood
 from app.engine.surrogates.gp import GaussianProcess, Hyperparameters
-from app.engine.surrogates.kernel import Family
+from app.engine.surrogates.kernel import LEVEL_SPREAD, Family
 
 LENGTHSCALES = np.array([0.4, 0.9])
 HYPER = Hyperparameters(np.log(LENGTHSCALES), 0.3, -6.0, -5.0, 0.0)
@@ -39,9 +39,9 @@ def test_the_posterior_matches_the_analytic_kernel_with_a_component_missing(name
     kernel.lengthscale = torch.tensor(LENGTHSCALES)
     everywhere = torch.tensor(np.vstack([POINTS, elsewhere]))
     is_value = np.tile([1, 0, 0], 27)
-    matrix = HYPER.amplitude * kernel(everywhere).to_dense().detach().numpy() + np.outer(
-        is_value, is_value
-    )
+    matrix = HYPER.amplitude * kernel(
+        everywhere
+    ).to_dense().detach().numpy() + LEVEL_SPREAD**2 * np.outer(is_value, is_value)
     observed = np.column_stack([VALUES - VALUES.mean(), slopes]).ravel() / VALUES.std()
     seen, asked = np.flatnonzero(~np.isnan(observed)), np.arange(21, 81, 3)
     noise = np.exp(np.where(is_value[seen], HYPER.log_noise, HYPER.log_slope_noise))

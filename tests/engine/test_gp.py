@@ -7,8 +7,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
+from scipy.stats import multivariate_normal
 
-from app.domain.algorithm import Gp
+from app.domain.algorithm import Gp, HyperparameterBounds
 from app.domain.definition import Definition
 from app.domain.study import Study
 from app.engine.space import Space
@@ -16,6 +17,7 @@ from app.engine.surrogates.data import Data
 from app.engine.surrogates.fitting import negative_log_likelihood
 from app.engine.surrogates.gp import JITTER, GaussianProcess, Hyperparameters
 from app.engine.surrogates.kernel import BOWL_DEPTH, BOWL_SPREAD, LEVEL_SPREAD, Family
+from app.engine.surrogates.priors import Prior
 from app.engine.surrogates.training import Trainer
 from app.engine.surrogates.warp import Warp
 from tests.support.lab import choice, definition, reals
@@ -148,3 +150,21 @@ def test_a_warp_rises_and_can_be_undone_beyond_the_data_too(bend, scale):
     warp, values = Warp.of(np.array([1.0, 2, 5]) * scale, bend), np.linspace(-3, 9, 40) * scale
     assert (np.diff(warp(values)) > 0).all()
     np.testing.assert_allclose(warp.inverse(warp(values)), values, atol=1e-6 * scale)
+
+
+def test_believed_points_do_not_hide_the_noise():
+    gp = GaussianProcess.of(sample(6), FAMILY, HYPER)
+    assert gp.believing(sample(20, seed=3).features).noise_variance == gp.noise_variance > 1e-3
+
+
+def test_the_prior_on_lengthscales_is_a_normal_with_a_shared_part():
+    prior = Prior.of(SPACE, (-3, 7), HyperparameterBounds(), all_stated=False)
+    together, apart = np.zeros((2, len(prior.centre)))
+    together[:3], apart[:3] = 1, (1, -1, 1)
+    covariance = np.diag([0.3 * 3**0.3, 0.3 * 3**0.3, 0.7]) ** 2 + 0.8**2
+    density = multivariate_normal(cov=covariance).logpdf
+    for offset in (together, apart):
+        penalty, gradient = prior.penalty(offset)
+        assert penalty == pytest.approx(density(np.zeros(3)) - density(offset[:3]))
+        differences = approx_fprime(offset, lambda v: prior.penalty(v)[0])
+        np.testing.assert_allclose(gradient, differences, atol=1e-5)

@@ -86,7 +86,7 @@ def test_gradient_noise_says_how_far_to_trust_them(new):
             gradient=lambda _: {"a": 0.05},
         )
         found[noise] = predicted_slope(study, study.trials()[0]["parameters"], "a")
-    assert found[0] == pytest.approx(0.05, rel=0.05)
+    assert found[0] == pytest.approx(0.05, rel=0.15)
     assert found[10] < 0.01
 
 

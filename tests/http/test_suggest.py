@@ -27,7 +27,7 @@ def test_every_kind_of_parameter_is_in_bounds_on_its_grid_and_of_its_type(new):
         assert isinstance(point["stirred"], bool)
         assert repr(point["humidity"]) == "41"
     trials = study.trials()
-    assert [trial["source"] for trial in trials] == ["initial"] * 4 + ["model"] * 11
+    assert [trial["source"] for trial in trials] == ["initial"] * 3 + ["model"] * 12
     assert trials[-1]["predicted"]["y"]["std"] > 0
 
 
@@ -186,5 +186,5 @@ def test_reading_and_refusals_never_change_a_suggestion(new):
 @pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1e12, 0), (1, 1e4)])
 def test_the_units_of_an_outcome_do_not_matter(new, scale, shift):
     plain, other = new(reals("ab")), new(reals("ab"))
-    assert plain.run(bowl, 4) == other.run(lambda p: bowl(p) * scale + shift, 4)
+    assert plain.run(bowl, 3) == other.run(lambda p: bowl(p) * scale + shift, 3)
     assert other.points()[0] == pytest.approx(plain.points()[0], abs=1e-3)

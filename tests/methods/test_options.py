@@ -6,7 +6,7 @@ import statistics
 
 import pytest
 
-from tests.support.lab import MINIMISE, ok, real, reals, whole
+from tests.support.lab import MINIMISE, choice, ok, real, reals, whole
 
 draw = random.Random(0).random
 POINTS = [{name: draw() for name in "abc"} for _ in range(14)]
@@ -108,7 +108,7 @@ def test_more_weight_on_uncertainty_goes_where_there_is_more(new):
             lambda p: math.sin(20 * p["a"]) + math.cos(15 * p["b"]),
         )
         stds.append(study.suggest()[0]["predicted"]["y"]["std"])
-    assert stds[0] < stds[1] <= stds[2] * 1.01
+    assert stds[0] < stds[1] <= stds[2] * 1.05  # sigma goes by the transformed scale
 
 
 def test_fixed_noise_is_believed(new):
@@ -224,6 +224,33 @@ def test_a_trust_region_shrinks_and_then_starts_again_elsewhere(new):
     assert [trial["source"] for trial in study.trials()[-3:]] == ["initial"] * 3
     assert math.dist([study.points()[0][name] for name in "ab"], (0.9, 0.9)) > 0.3
     assert study.best()[0]["id"] == 1
+
+
+@pytest.mark.parametrize(("options", "most"), [({}, 10), ({"moves": 3}, 3)])
+def test_a_trust_region_moves_few_parameters_at_a_time(new, options, most):
+    names, rng = [f"x{index}" for index in range(16)], random.Random(0)
+    study = new(reals(names), algorithm=trust(**options))
+    study.tell([{n: rng.random() for n in names} for _ in range(8)], lambda p: sum(p.values()))
+    best = study.best()[0]["parameters"]
+    moved = [{name for name in names if p[name] != best[name]} for p in study.points(6)]
+    assert max(map(len, moved)) == most < len(set.union(*moved))
+
+
+def test_a_trust_region_around_a_point_that_is_no_longer_valid_keeps_the_constraints(new):
+    study = new(
+        [*reals("ab"), whole("n", 0, 5), choice("c", "pq")],
+        constraints=["a + b <= 1"],
+        algorithm=trust(moves=1),
+    )
+    points = [{"a": 1.5 - k / 9, "b": 0.9, "n": 9 - k, "c": "pq"[k % 2]} for k in range(4)]
+    study.tell(points, lambda p: -p["a"])
+    for trial in study.suggest(6):
+        point = trial["parameters"]
+        assert (trial["source"], point["a"] + point["b"] <= 1, point["n"] <= 5) == (
+            "model",
+            True,
+            True,
+        )
 
 
 def test_a_trust_region_looks_for_feasibility(new):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr
 
 from app.domain import algorithm as options
 from app.domain.values import Array
@@ -99,7 +100,9 @@ def _improvement(level: Array, model: Model, standing: Standing) -> Acquisition:
     def columns(outlook: Outlook) -> Array:
         (goal,) = outlook.goals
         heeded = type(goal)(goal.mean, (DRIFTING_DOUBT if drifting else DOUBT) * goal.std)
-        worth = heeded.log_improvement(level)[:, 0] - cost(outlook.features)
+        # Distance counts against a gamble, but not against an improvement that is certain.
+        unsure = ndtr(1 - (level - goal.expected) / heeded.std)
+        worth = heeded.log_improvement(level)[:, 0] - unsure * cost(outlook.features)
         # At a measured limit there is much to learn, however well the goal is known.
         if not (drifting or standing.limited):
             # Where the model is surer than one measurement, another teaches little. Without this
