@@ -77,9 +77,7 @@ def trust_region(http):
             helped.append(curve(http, problem, seed, algorithm={"trust_region": True}))
         ends = " and ".join(f"{10 ** np.mean(side, axis=0)[-1]:.3f}" for side in (helped, plain))
         saving = f"{speed_up(helped, plain, 20):.2f} times fewer"
-        print(
-            f"trust region, {function.__name__}: {saving}; regret with and without: {ends}"
-        )
+        print(f"trust region, {function.__name__}: {saving}; regret with and without: {ends}")
 
 
 def descriptors(http):

@@ -88,6 +88,7 @@ class EvolutionOpt:
             if stalled or algorithm.termination.force_termination:
                 break
         self._survivors = problem.rows(algorithm.pop.get("X"))
+        # With three objectives, as MACE has, the front is wide enough to serve later members too.
         if problem.steady or problem.n_obj == 3:
             self._generations = self._later_generations
 
