@@ -17,6 +17,9 @@ from app.engine.surrogates.base import CERTAIN
 from app.engine.surrogates.warp import LARGEST
 
 SAMPLES = 64
+# The hyperparameters are taken as known, and come from results that crowd around the best point.
+# So the model is too sure elsewhere, and users are told a wider uncertainty.
+CAUTION = 1.3
 HOPELESS = 1e3  # the score, or minus the log probability, of what is undefined or ruled out
 
 
@@ -119,9 +122,10 @@ class Outlook:
     def predictions(self) -> list[Prediction]:
         """Every outcome that can be predicted, in the user's units."""
         predictions: list[Prediction] = [{} for _ in self.rows]
+        wide = self._draws(CAUTION)
         for name, term in self.model.study.terms.items():
             if self._knows(term):
-                means, stds = moments(self._sampled(term))
+                means, stds = moments(self._sampled(term))[0], moments(self._sampled(term, wide))[1]
                 for prediction, mean, std in zip(
                     predictions, means.tolist(), stds.tolist(), strict=True
                 ):
@@ -143,19 +147,22 @@ class Outlook:
     def _knows(self, expression: Term | Condition) -> bool:
         return all(name in self.columns or name in self.latent for name in expression.names)
 
-    def _sampled(self, term: Term) -> Array:
+    def _sampled(self, term: Term, samples: dict[str, Array] | None = None) -> Array:
         """Shape (samples, rows), with a single sample if nothing measured takes part."""
         if self.model.study.is_measured(term):
-            return value(term, self.columns | self._samples)
+            return value(term, self.columns | (samples or self._samples))
         return np.broadcast_to(value(term, self.columns), (1, len(self.rows)))
 
     @cached_property
     def _samples(self) -> dict[str, Array]:
+        return self._draws(1)
+
+    def _draws(self, widening: float) -> dict[str, Array]:
         """Draws of each measured outcome in its own units, shape (samples, rows)."""
         normals = standard_normals(len(self.latent))
         return {
             name: self.model.posteriors[name].warp.inverse(
-                belief.mean + belief.std * draws[:, None]
+                belief.mean + widening * belief.std * draws[:, None]
             )
             for (name, belief), draws in zip(self.latent.items(), normals, strict=True)
         }
