@@ -10,7 +10,6 @@ from benchmarks.harness import Ours
 from benchmarks.problems import instance
 from tests.support.lab import MINIMISE, choice, ok, reals
 
-
 LOG_REGRETS = {
     "bowl": -2.3,
     "batches of 6": -1.6,
