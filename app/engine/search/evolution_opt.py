@@ -15,7 +15,7 @@ from pymoo.util.reference_direction import das_dennis
 from scipy.stats import qmc
 
 from app.domain import judging
-from app.domain.algorithm import Evolution
+from app.domain.algorithm import Evolution, Thompson
 from app.domain.values import Array
 from app.engine.region import Region
 from app.engine.search.moves import neighbours
@@ -59,7 +59,9 @@ class EvolutionOpt:
     ) -> None:
         self.region, self.options, self.rng = region, options, rng
         self._generations = options.generations
-        self._later_generations = max(1, options.generations // max(4, count // 2))
+        # The last front is a good start for a batch's next member, unless that has a new draw.
+        share = 1 if isinstance(options.acquisition_for(1), Thompson) else max(4, count // 2)
+        self._later_generations = max(1, options.generations // share)
         space = region.space
         sobol = qmc.Sobol(len(space.axes), seed=rng).random_base2(
             (OVERSAMPLING * options.population).bit_length()
@@ -88,9 +90,7 @@ class EvolutionOpt:
             if stalled or algorithm.termination.force_termination:
                 break
         self._survivors = problem.rows(algorithm.pop.get("X"))
-        # With three objectives, as MACE has, the front is wide enough to serve later members too.
-        if problem.steady or problem.n_obj == 3:
-            self._generations = self._later_generations
+        self._generations = self._later_generations
 
         rows = np.vstack([self._survivors, rows])
         rows = rows[region.admits(rows)][: self.options.population]
