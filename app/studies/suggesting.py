@@ -1,7 +1,7 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -29,6 +29,7 @@ class _Plan:
     known: list[Trial]
     """Trials to resume or to take from the queue, as they are stored."""
     job: Suggest | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
@@ -92,7 +93,8 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         chosen = {name: study.parameters[name].code(due[0].parameters[name]) for name in shared}
         scope = replace(scope, fixed=scope.fixed | chosen)
     job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
-    return _Plan(head, stop, [stored[trial.id] for trial in due], job)
+    passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
+    return _Plan(head, stop, [stored[trial.id] for trial in due], job, passed_over)
 
 
 def _within_budget(study: Study, table: Table, count: int) -> int:
@@ -165,7 +167,7 @@ def _issue(
             for trial in islice(remaining, request.count)
         ]
         short = f"only {len(trials)} of {request.count} trials: {why}"
-        warnings = proposal.warnings + [short] * (len(trials) < request.count)
+        warnings = plan.warnings + proposal.warnings + [short] * (len(trials) < request.count)
         if trials:
             answers.append(Suggestion(trials=trials, warnings=warnings, stop=plan.stop))
     store.save(head, [trial for answer in answers for trial in answer.trials], proposal.state)

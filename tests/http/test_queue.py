@@ -72,8 +72,9 @@ def test_a_change_names_the_waiting_trials_that_it_makes_invalid(new, http, chan
     assert pending.startswith("pending trial 1")
     assert cause in queued
     assert cause in pending
-    assert [trial["id"] for trial in study.suggest(2)] == [3, 4]
-    assert study.get()["warnings"] == [queued]
+    answer = ok(http.post(f"{study.path}/suggest", json={"count": 2}))
+    assert [trial["id"] for trial in answer["trials"]] == [3, 4]
+    assert answer["warnings"] == study.get()["warnings"] == [queued]
     undone = {"parameters": study.definition["parameters"], "constraints": []}
     assert ok(http.patch(study.path, json=undone))["warnings"] == []
     assert study.suggest()[0]["id"] == 2
