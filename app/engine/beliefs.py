@@ -1,6 +1,7 @@
 """What is believed about one quantity at many points, on a scale where less is better."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import erfcx, log_ndtr, ndtr
@@ -35,7 +36,7 @@ def log_between(low: Array, high: Array) -> Array:
 
 @dataclass(frozen=True)
 class Normal:
-    """Levels have shape (levels,), and what is computed for them (points, levels)."""
+    """Levels have shape (levels,) or (points, 1), and results for them (points, levels)."""
 
     mean: Array
     std: Array
@@ -43,6 +44,10 @@ class Normal:
     @property
     def expected(self) -> Array:
         return self.mean
+
+    def heeding(self, share: float) -> Self:
+        """With only this share of the uncertainty."""
+        return type(self)(self.mean, share * self.std)
 
     def log_improvement(self, levels: Array) -> Array:
         """log E[max(level - score, 0)]."""

@@ -156,7 +156,8 @@ class _ModelledBatch(_Batch):
 
     def _planned(self) -> Array | None:
         if not (epoch := self.stage.epoch):
-            return self._first_in([], self.acquisition)
+            wanted = self.job.count - len(self.rows)
+            return self._planner().best_or_detour(self.region, self.acquisition, wanted)
         box, centre = self._box(epoch.length), self._planner().leaders[0]
         moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
         return self._first_in([moving, box], self.acquisition)

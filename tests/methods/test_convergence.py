@@ -35,6 +35,22 @@ def test_the_default_converges_and_its_uncertainty_is_honest(http):
     assert 0.84 < np.mean(covered) < 0.99
 
 
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_spent_basin_is_left_for_a_fair_result_elsewhere(new, count):
+    def basins(point):
+        wide, deep = (math.dist(point.values(), at) ** 2 for at in ([0.4] * 3, [0.85, 0.8, 0.15]))
+        return -max(math.exp(-wide / 0.05), 1.2 * math.exp(-deep / 0.02))
+
+    found = []
+    for seed in range(3):
+        study = new(reals("abc"), seed=seed)
+        study.run(basins, 28)
+        study.tell([{"a": 0.85, "b": 0.8, "c": 0.32}], basins)
+        study.run(basins, 28 // count, count)
+        found.append(study.best()[0]["outcomes"]["y"] < -1.05)
+    assert sum(found) >= 2
+
+
 def response(point):
     return 1 + 4 * math.dist(point.values(), (0.7, 0.25, 0.6)) ** 2
 

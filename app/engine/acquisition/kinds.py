@@ -95,11 +95,12 @@ def _bound(weight: float, goals: int) -> Acquisition:
 
 def _improvement(level: Array, model: Model, standing: Standing) -> Acquisition:
     noise, drifting = _noise_variance(model), model.study.has_context
+    doubt = DRIFTING_DOUBT if drifting else 1 if standing.limited else DOUBT
     cost = remoteness(model.space, standing.best_row, standing.results)
 
     def columns(outlook: Outlook) -> Array:
         (goal,) = outlook.goals
-        heeded = type(goal)(goal.mean, (DRIFTING_DOUBT if drifting else DOUBT) * goal.std)
+        heeded = goal.heeding(doubt)
         # Distance counts against a gamble, but not against an improvement that is certain.
         unsure = ndtr(1 - (level - goal.expected) / heeded.std)
         worth = heeded.log_improvement(level)[:, 0] - unsure * cost(outlook.features)

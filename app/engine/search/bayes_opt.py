@@ -1,6 +1,6 @@
 """Many-start local search: random steps over all parameters, then descent over continuous ones."""
 
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -21,6 +21,9 @@ SMALL_BATCH = 16
 # Starts closer than this in every position count as one.
 SAME_START = 0.1
 
+# Failures and believed points cut an acquisition into peaks. Along a measured limit it is a ridge.
+Shape = Literal["smooth", "peaks", "ridges"]
+
 
 class BayesOpt:
     """Solves the problems of one batch in turn, keeping the rows that it has scored."""
@@ -32,12 +35,11 @@ class BayesOpt:
         starts: int,
         count: int,
         rng: np.random.Generator,
-        smooth: bool = False,
+        shape: Shape = "peaks",
     ) -> None:
-        """In a `smooth` problem, descent from the best rows does the work of random steps."""
         self.region, self.starts, self.count, self.rng = region, starts, count, rng
         self._rows, self._scores = rows, np.full(len(rows), -np.inf)
-        self._first, self._smooth = True, smooth
+        self._first, self._shape = True, shape
 
     @classmethod
     def around(
@@ -47,12 +49,14 @@ class BayesOpt:
         starts: int,
         count: int,
         rng: np.random.Generator,
-        smooth: bool = False,
+        shape: Shape = "peaks",
     ) -> Self:
         """Starting from all over the region, and more densely near the leading rows."""
+        if shape == "smooth" and not region.unbound[region.free].all():
+            shape = "peaks"
         rows = region.listing
         if rows is None:
-            rows = region.sample(RANDOM_ROWS * starts // (2 if smooth else 1), rng)
+            rows = region.sample(RANDOM_ROWS * starts // (2 if shape == "smooth" else 1), rng)
             if region.free.any():
                 valid = region.space.rows(region.space.positions(leaders[:20]))
                 parents = valid[
@@ -60,7 +64,7 @@ class BayesOpt:
                 ]
                 nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
                 rows = np.vstack([rows, region.valid(nearby, rng)])
-        return cls(region, rows, starts, count, rng, smooth)
+        return cls(region, rows, starts, count, rng, shape)
 
     def solve(self, problem: ContextualProblem) -> Array | None:
         """The best untried row found."""
@@ -105,7 +109,7 @@ class BayesOpt:
     ) -> tuple[Array, Array]:
         region, thorough = self.region, self._first or self.count <= SMALL_BATCH
         # Random steps have to do all the work that descent cannot.
-        if self._smooth:
+        if self._shape == "smooth":
             reaches = np.empty(0)
         elif region.unbound[region.free].all():
             reaches = np.array([0.3, 0.1])
@@ -120,7 +124,7 @@ class BayesOpt:
                 problem, rows, scores, children[region.tried.lacks(children)]
             )
         if thorough:
-            rested = descended(problem, rows[: (self.starts + 1) // 2])
+            rested = descended(problem, rows[: (self.starts + 1) // 2], self._shape == "ridges")
             rows, scores = self._survivors(problem, rows, scores, rested)
         return rows, scores
 

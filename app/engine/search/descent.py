@@ -6,12 +6,14 @@ from scipy.optimize import minimize
 from app.domain.values import Array
 from app.engine.search.problem import ContextualProblem
 
-STEPS = 10
+# A descent along a ridge takes many small steps, and to stop it early costs experiments.
+BRIEF = {"maxfun": 10, "ftol": 1e-4}
+PATIENT = {"maxfun": 30, "ftol": 1e-6}
 DIFFERENCE = 1e-6
 UNIT = 1 / 16  # of a position: L-BFGS takes a first step of about one unit
 
 
-def descended(problem: ContextualProblem, rows: Array) -> Array:
+def descended(problem: ContextualProblem, rows: Array, patient: bool) -> Array:
     """Where the rows come to rest, unless that is a repeat.
 
     They descend together, so that one call scores every row and all its finite differences.
@@ -42,7 +44,7 @@ def descended(problem: ContextualProblem, rows: Array) -> Array:
         jac=True,
         method="L-BFGS-B",
         bounds=[(0, 1 / UNIT)] * (count * width),
-        options={"maxfun": STEPS, "ftol": 1e-4},
+        options=PATIENT if patient else BRIEF,
     )
     rested = placed(result.x.reshape(count, 1, width) * UNIT)
     return rested[region.tried.lacks(rested)]

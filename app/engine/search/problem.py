@@ -13,19 +13,19 @@ from app.engine.region import Region
 CHUNK = 1024
 PENALTY = 1e3
 
+# From rows to objective columns and one constraint column, all minimised.
+Columns = Callable[[Array], Array]
+
 
 class ContextualProblem(Problem):  # type: ignore[misc]
     """An acquisition over the free parameters, under the context and the known constraints.
 
-    The acquisition maps rows to objective columns and one constraint column, all minimised.
     Variables are the positions of the free parameters. `weights`, one for each objective, serve a
     search that needs a single score; `steady` says that no row scores better than it did under the
     batch's previous problem.
     """
 
-    def __init__(
-        self, acquisition: Callable[[Array], Array], region: Region, weights: Array, steady: bool
-    ) -> None:
+    def __init__(self, acquisition: Columns, region: Region, weights: Array, steady: bool) -> None:
         super().__init__(
             n_var=int(region.free.sum()), n_obj=len(weights), n_ieq_constr=2, xl=0.0, xu=1.0
         )
