@@ -75,7 +75,7 @@ def main(words):
             if not all(word in name for word in words):
                 continue
             paused, hurried, theirs = [], [], []
-            for seed in range(3):
+            for seed in range(5):
                 experiment, rounds = response(seed=seed, **shape), 10 if batch == 1 else 3
                 history = random_points(parameters, results - 5, np.random.default_rng(seed))
                 names = list(experiment(history[0]))
