@@ -74,7 +74,7 @@ class Planner:
     def best_in(self, region: Region, chosen: options.Acquisition, count: int) -> Array | None:
         """The next point. `count` is how many more are wanted, this one included."""
         if region not in self._searches:
-            self._searches[region] = self._search(region, self.leaders, self._shape(count), count)
+            self._searches[region] = self._search(region, self.leaders, count)
         model = self.model.integrated_from(self._region.pinned(self.leaders[:1]))
         return self._searches[region].solve(self._problem(model, region, chosen))
 
@@ -94,7 +94,7 @@ class Planner:
         if len(self._under_way):
             terrain = terrain.including(Outlook(self.model, self._under_way))
         if region not in self._detours:
-            self._detours[region] = self._search(region, terrain.summits(), "peaks", count)
+            self._detours[region] = self._search(region, terrain.summits(), count)
         problem = self._weighed(terrain.local_improvement(), self.model, region)
         return self._detours[region].solve(problem)
 
@@ -108,13 +108,13 @@ class Planner:
             return "ridges"
         return "peaks" if self.model.failure or count > 1 or len(self._under_way) else "smooth"
 
-    def _search(self, region: Region, leaders: Array, shape: Shape, count: int) -> Search:
+    def _search(self, region: Region, leaders: Array, count: int) -> Search:
         algorithm = self.algorithm
         # A list is scored whole, which no search can better.
         if isinstance(algorithm, options.Evolution) and region.listing is None:
             return EvolutionOpt(region, leaders, algorithm, count, self.rng)
         starts = getattr(algorithm, "multistart", 1)
-        return BayesOpt.around(region, leaders, starts, count, self.rng, shape)
+        return BayesOpt.around(region, leaders, starts, count, self.rng, self._shape(count))
 
     def _problem(
         self, model: Model, region: Region, chosen: options.Acquisition
