@@ -86,8 +86,10 @@ class Planner:
         if not (terrain and isinstance(chosen, options.Ei)):
             return self.best_in(region, chosen, count)
         if not state.get("detours"):
+            # Later members of a plate promise little only because the earlier ones are believed.
+            first = not self._searches
             row = self.best_in(region, chosen, count)
-            if row is not None and terrain.is_negligible(Outlook(self.model, row[None])):
+            if first and row is not None and terrain.is_negligible(Outlook(self.model, row[None])):
                 state["detours"] = DETOURS
             return row
         state["detours"] -= 1
