@@ -75,8 +75,7 @@ class Planner:
         """The next point. `count` is how many more are wanted, this one included."""
         if region not in self._searches:
             self._searches[region] = self._search(region, self.leaders, count)
-        model = self.model.integrated_from(self._region.pinned(self.leaders[:1]))
-        return self._searches[region].solve(self._problem(model, region, chosen))
+        return self._searches[region].solve(self._problem(self._guided(), region, chosen))
 
     def best_or_detour(
         self, region: Region, chosen: options.Acquisition, count: int
@@ -89,7 +88,11 @@ class Planner:
             # Later members of a plate promise little only because the earlier ones are believed.
             first = not self._searches
             row = self.best_in(region, chosen, count)
-            if first and row is not None and terrain.is_negligible(Outlook(self.model, row[None])):
+            if (
+                first
+                and row is not None
+                and terrain.is_negligible(Outlook(self._guided(), row[None]))
+            ):
                 state["detours"] = DETOURS
             return row
         state["detours"] -= 1
@@ -104,6 +107,9 @@ class Planner:
         search = BayesOpt(region, start[None], starts=1, count=1, rng=self.rng)
         row = search.solve(self._problem(self.model, region, chosen))
         return start if row is None else row
+
+    def _guided(self) -> Model:
+        return self.model.integrated_from(self._region.pinned(self.leaders[:1]))
 
     def _shape(self, count: int) -> Shape:
         if self._limits.parts:
