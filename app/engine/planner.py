@@ -111,10 +111,11 @@ class Planner:
     def _guided(self) -> Model:
         return self.model.integrated_from(self._region.pinned(self.leaders[:1]))
 
-    def _shape(self, count: int) -> Shape:
+    def _shape(self, region: Region, count: int) -> Shape:
         if self._limits.parts:
             return "ridges"
-        return "peaks" if self.model.failure or count > 1 or len(self._under_way) else "smooth"
+        cut = self.model.failure or count > 1 or len(self._under_way)
+        return "peaks" if cut or not region.unbound[region.free].all() else "smooth"
 
     def _search(self, region: Region, leaders: Array, count: int) -> Search:
         algorithm = self.algorithm
@@ -122,7 +123,7 @@ class Planner:
         if isinstance(algorithm, options.Evolution) and region.listing is None:
             return EvolutionOpt(region, leaders, algorithm, count, self.rng)
         starts = getattr(algorithm, "multistart", 1)
-        return BayesOpt.around(region, leaders, starts, count, self.rng, self._shape(count))
+        return BayesOpt.around(region, leaders, starts, count, self.rng, self._shape(region, count))
 
     def _problem(
         self, model: Model, region: Region, chosen: options.Acquisition

@@ -154,10 +154,13 @@ class _ModelledBatch(_Batch):
             )
         return proposal
 
+    @property
+    def _wanted(self) -> int:
+        return self.job.count - len(self.rows)
+
     def _planned(self) -> Array | None:
         if not (epoch := self.stage.epoch):
-            wanted = self.job.count - len(self.rows)
-            return self._planner().best_or_detour(self.region, self.acquisition, wanted)
+            return self._planner().best_or_detour(self.region, self.acquisition, self._wanted)
         box, centre = self._box(epoch.length), self._planner().leaders[0]
         moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
         return self._first_in([moving, box], self.acquisition)
@@ -169,9 +172,8 @@ class _ModelledBatch(_Batch):
 
     def _first_in(self, regions: list[Region], acquisition: Acquisition) -> Array | None:
         """The planner's choice in the first of these that has a point left, or else anywhere."""
-        wanted = self.job.count - len(self.rows)
         for region in dict.fromkeys([*regions, self.region]):
-            if (row := self._planner().best_in(region, acquisition, wanted)) is not None:
+            if (row := self._planner().best_in(region, acquisition, self._wanted)) is not None:
                 return row
         return None
 

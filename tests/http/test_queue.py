@@ -72,7 +72,7 @@ def test_a_change_names_the_waiting_trials_that_it_makes_invalid(new, http, chan
     assert pending.startswith("pending trial 1")
     assert cause in queued
     assert cause in pending
-    answer = ok(http.post(f"{study.path}/suggest", json={"count": 2}))
+    answer = ok(study.post("suggest", {"count": 2}))
     assert [trial["id"] for trial in answer["trials"]] == [3, 4]
     assert answer["warnings"] == study.get()["warnings"] == [queued]
     undone = {"parameters": study.definition["parameters"], "constraints": []}

@@ -21,7 +21,8 @@ SMALL_BATCH = 16
 # Starts closer than this in every position count as one.
 SAME_START = 0.1
 
-# Failures and believed points cut an acquisition into peaks. Along a measured limit it is a ridge.
+# Failures, believed points, levels and known constraints cut an acquisition into peaks. Along a
+# measured limit it is a ridge.
 Shape = Literal["smooth", "peaks", "ridges"]
 
 
@@ -52,8 +53,6 @@ class BayesOpt:
         shape: Shape = "peaks",
     ) -> Self:
         """Starting from all over the region, and more densely near the leading rows."""
-        if shape == "smooth" and not region.unbound[region.free].all():
-            shape = "peaks"
         rows = region.listing
         if rows is None:
             rows = region.sample(RANDOM_ROWS * starts // (2 if shape == "smooth" else 1), rng)
