@@ -11,9 +11,6 @@ from app.domain.definition import Definition
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.engine.advise import predict, recommend
-from app.engine.conflict import infeasibility
-from app.engine.explain import explain
 from app.engine.jobs import (
     CheckConstraints,
     Explain,
@@ -24,9 +21,12 @@ from app.engine.jobs import (
     Snapshot,
     Suggest,
 )
-from app.engine.region import Region
-from app.engine.space import Space
-from app.engine.suggest import suggest
+from app.engine.space.conflict import infeasibility
+from app.engine.space.region import Region
+from app.engine.space.space import Space
+from app.engine.tasks.explain import explain
+from app.engine.tasks.recommend import predict, recommend
+from app.engine.tasks.suggest import suggest
 
 
 # Infinities and NaN are expected on the way, as masks and as undefined terms. Results are checked.

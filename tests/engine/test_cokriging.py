@@ -6,10 +6,10 @@ import pytest
 import torch
 from scipy.optimize import approx_fprime
 
-from app.engine.surrogates.data import Data
-from app.engine.surrogates.fitting import negative_log_likelihood
-from app.engine.surrogates.gp import GaussianProcess, Hyperparameters
-from app.engine.surrogates.kernel import LEVEL_SPREAD, Family
+from app.engine.models.data import Data
+from app.engine.models.gp.conditioned import GaussianProcess, Hyperparameters
+from app.engine.models.gp.fitting import negative_log_likelihood
+from app.engine.models.gp.kernels import LEVEL_SPREAD, Family
 
 LENGTHSCALES = np.array([0.4, 0.9])
 HYPER = Hyperparameters(np.log(LENGTHSCALES), 0.3, -6.0, -5.0, 0.0)

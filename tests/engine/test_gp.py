@@ -12,14 +12,14 @@ from scipy.stats import multivariate_normal
 from app.domain.algorithm import Gp, HyperparameterBounds
 from app.domain.definition import Definition
 from app.domain.study import Study
-from app.engine.space import Space
-from app.engine.surrogates.data import Data
-from app.engine.surrogates.fitting import negative_log_likelihood
-from app.engine.surrogates.gp import JITTER, GaussianProcess, Hyperparameters
-from app.engine.surrogates.kernel import BOWL_DEPTH, BOWL_SPREAD, LEVEL_SPREAD, Family
-from app.engine.surrogates.priors import Prior
-from app.engine.surrogates.training import Trainer
-from app.engine.surrogates.warp import Warp
+from app.engine.models.data import Data
+from app.engine.models.gp.conditioned import JITTER, GaussianProcess, Hyperparameters
+from app.engine.models.gp.fitting import negative_log_likelihood
+from app.engine.models.gp.kernels import BOWL_DEPTH, BOWL_SPREAD, LEVEL_SPREAD, Family
+from app.engine.models.gp.priors import Prior
+from app.engine.models.gp.training import Trainer
+from app.engine.models.warp import Warp
+from app.engine.space.space import Space
 from tests.support.lab import choice, definition, reals
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.engine.acquisition.boxes import improving_boxes
 from app.engine.acquisition.improvement import ExpectedImprovement
-from app.engine.beliefs import Distance, Normal, log_between, log_h
+from app.engine.models.marginals import Distance, Normal, log_between, log_h
 
 mpmath.mp.dps = 80
 

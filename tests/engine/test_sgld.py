@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from app.engine.surrogates.sgld import SGLD
+from app.engine.models.neural.sgld import SGLD
 
 rng = np.random.default_rng(0)
 DESIGN = rng.normal(size=(8, 2)) @ [[1, 0.6], [0, 0.8]]

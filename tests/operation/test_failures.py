@@ -9,7 +9,7 @@ import pytest
 
 from app.domain.errors import Unavailable
 from app.engine.jobs import Suggest
-from app.engine.surrogates import training
+from app.engine.models.gp import training
 from app.storage.store import Store
 from app.studies import workers
 from app.studies.workers import LocalWorkers, TookTooLong, WorkerLost

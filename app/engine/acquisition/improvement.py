@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.domain.values import Array
-from app.engine.beliefs import Normal
+from app.engine.models.marginals import Normal
 
 
 class ExpectedImprovement:

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from app.domain.values import Array, Indices
-from app.engine.acquisition.kinds import DOUBT, Acquisition
-from app.engine.outlook import Outlook
-from app.engine.surrogates.kernel import Correlation
+from app.engine.acquisition.bases import DOUBT, Acquisition
+from app.engine.models.gp.kernels import Correlation
+from app.engine.models.posterior import Outlook
 
 # A point that promises less than this share of the progress so far is followed by so many detours.
 NEGLIGIBLE = 1e-3

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from app.domain.values import Array
-from app.engine.space import Space
+from app.engine.space.space import Space
 
 # What a unit of squared distance costs, in log worth. From the incumbent, it is the mean over the
 # parameters. From the centre it is their sum, and is divided by the number of results.

@@ -5,10 +5,10 @@ from typing import Literal, Self
 import numpy as np
 
 from app.domain.values import Array, Indices
-from app.engine.region import Region
 from app.engine.search.descent import descended
 from app.engine.search.moves import neighbours
 from app.engine.search.problem import ContextualProblem
+from app.engine.space.region import Region
 
 # For each start.
 RANDOM_ROWS = 64

@@ -17,9 +17,9 @@ from scipy.stats import qmc
 from app.domain import judging
 from app.domain.algorithm import Evolution, Thompson
 from app.domain.values import Array
-from app.engine.region import Region
 from app.engine.search.moves import neighbours
 from app.engine.search.problem import ContextualProblem
+from app.engine.space.region import Region
 
 # The search has converged when no objective's best has moved by so much in so many generations.
 TOLERANCE = 1e-4

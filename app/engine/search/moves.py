@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.domain.values import Array
-from app.engine.region import Region
+from app.engine.space.region import Region
 
 
 def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generator) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from pymoo.core.problem import Problem
 
 from app.domain.values import Array
-from app.engine.region import Region
+from app.engine.space.region import Region
 
 # Rows scored at once: enough to hide Python's overhead, few enough to stay in the CPU's cache.
 CHUNK = 1024

@@ -1,0 +1,1 @@
+"""The Gaussian process, as GPyTorch modules."""

@@ -1,0 +1,1 @@
+"""Parameters as numbers, and the region of valid, untried points."""

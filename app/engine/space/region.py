@@ -1,0 +1,110 @@
+"""The points that one call may return: context held, constraints kept, and none tried before."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from app.domain.study import known
+from app.domain.values import Array, Mask
+from app.engine.jobs import Scope
+from app.engine.space.repair import Repair
+from app.engine.space.space import Space
+from app.engine.space.tried import Tried
+
+# A grid this small is quicker to score whole than to search.
+LISTED = 4096
+# A grid this small is walked, a piece at a time, before it is called empty.
+WALKED = 2_000_000
+PIECE = 65_536
+
+
+class Region:
+    def __init__(
+        self, space: Space, scope: Scope, candidates: Array | None, tried: Tried | None = None
+    ) -> None:
+        self.space, self.scope, self.candidates = space, scope, candidates
+        self.tried = tried or Tried(space, np.empty((0, len(space.axes))))
+        self.free = np.array([name not in scope.fixed for name in space.names])
+        self._fixed = np.array([scope.fixed.get(name, 0.0) for name in space.names])
+        condition = known(scope.constraints)
+        self.constrained = bool(condition.parts)
+        self.repair = Repair(space, condition, self.free)
+        # The parameters that can be moved by any amount without breaking a constraint.
+        self.unbound = (
+            self.free & space.continuous & [n not in condition.names for n in space.names]
+        )
+        sizes = space.sizes[self.free]
+        self._grid_size = math.prod(map(int, sizes)) if np.isfinite(sizes).all() else math.inf
+
+    def fixing(self, fixed: dict[str, float]) -> "Region":
+        scope = replace(self.scope, fixed=self.scope.fixed | fixed)
+        return Region(self.space, scope, self.candidates, self.tried)
+
+    def within(self, narrower: Space) -> "Region":
+        rows = self.candidates
+        if rows is not None:
+            rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]
+        return Region(narrower, self.scope, rows, self.tried)
+
+    def pinned(self, rows: Array) -> Array:
+        """The rows, moved to this context."""
+        return np.where(self.free, rows, self._fixed)
+
+    def valid(self, rows: Array, rng: np.random.Generator, attempts: int = 2) -> Array:
+        """Feasible rows in this context, at or near as many of the given ones as can be."""
+        rows, feasible = self.repair(self.pinned(rows), rng, attempts)
+        return rows[feasible]
+
+    def admits(self, rows: Array) -> Mask:
+        """Of rows that are within the bounds and on the grids."""
+        here = (self.pinned(rows) == rows).all(axis=1)
+        return here & self.repair.holds(rows) & self.tried.lacks(rows)
+
+    @cached_property
+    def listing(self) -> Array | None:
+        """Every feasible row, tried or not, if they are a given list or a small grid."""
+        if self.candidates is not None:
+            wanted = self.space.positions(self._fixed[None])
+            given = np.isfinite(self.candidates[:1]).all(axis=0) & ~self.free
+            offsets = np.abs(self.space.positions(self.candidates) - wanted)[:, given]
+            rows = self.pinned(self.candidates[(offsets <= 1e-12).all(axis=1)])
+        elif self._grid_size <= LISTED:
+            rows = next(self._grid())
+        else:
+            return None
+        return rows[self.repair.holds(rows)]
+
+    def sample(self, count: int, rng: np.random.Generator) -> Array:
+        """Up to `count` feasible, untried rows at random. None at all means that none was found."""
+        for rows in self._attempts(count, rng):
+            if len(rows := rows[self.tried.lacks(rows)]):
+                return rng.permutation(rows)[:count]
+        return self.tried.rows[:0]
+
+    def is_feasible(self, rng: np.random.Generator) -> bool:
+        return any(len(rows) for rows in self._attempts(32, rng))
+
+    def _attempts(self, count: int, rng: np.random.Generator) -> Iterator[Array]:
+        """Feasible rows, looked for harder each time."""
+        if self.listing is not None:
+            yield self.listing
+            return
+        for size, attempts in ((count, 3), (max(count, 256), 12)):
+            uniform = self.space.rows(rng.random((size, len(self.free))))
+            yield self.valid(uniform, rng, attempts)
+        if self._grid_size <= WALKED:
+            for rows in self._grid():
+                yield rows[self.repair.holds(rows)]
+
+    def _grid(self) -> Iterator[Array]:
+        size = int(self._grid_size)
+        for start in range(0, size, PIECE):
+            numbers = np.arange(start, min(start + PIECE, size))
+            rows = np.tile(self._fixed, (len(numbers), 1))
+            for index in np.flatnonzero(self.free):
+                numbers, levels = np.divmod(numbers, int(self.space.sizes[index]))
+                rows[:, index] = self.space.axes[index].at_level(levels.astype(float))
+            yield rows
