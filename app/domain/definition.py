@@ -1,6 +1,7 @@
 """A study as its owner writes it."""
 
 from datetime import datetime, timedelta
+from math import inf
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -27,6 +28,12 @@ class Outcome(Value):
     """Absent for an outcome that is only recorded or constrained."""
     target: Bound | None = None
     """The value to hit, when the goal is `target`."""
+    type: Literal["number", "binary"] = "number"
+    """`binary` is a pass or a fail, and is predicted as a probability."""
+    low: Bound | None = None
+    """The least value that is physically possible."""
+    high: Bound | None = None
+    """The greatest."""
     formula: str | None = None
     """An expression over parameters and measured outcomes. Such an outcome is never posted."""
     tolerance: Annotated[Bound, Field(ge=0)] = 0.0
@@ -40,6 +47,10 @@ class Outcome(Value):
         if (self.goal == "target") != (self.target is not None):
             raise ValueError('"goal": "target" and a "target" value go together')
         return self
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return -inf if self.low is None else self.low, inf if self.high is None else self.high
 
 
 class Stop(Value):

@@ -1,5 +1,6 @@
 """What a model has learned about an outcome."""
 
+from app.domain.trials import Estimate
 from app.domain.values import Value
 
 
@@ -26,7 +27,18 @@ class Insight(Value):
     doubted: list[int]
     """The trials that the model leaves out, because the other results contradict them."""
     importance: dict[str, float]
-    """Each parameter's share of the predicted variation, interactions included. They sum to 1."""
+    """Each parameter's share of the predicted variation, interactions included. They sum to 1,
+    or are all 0 while the model predicts nothing."""
     noise: float
-    """The standard deviation of a measurement near the median result."""
+    """The standard deviation of a measurement, as a root mean square over the results."""
     fit: LeaveOneOut
+    levels: dict[str, dict[str, Estimate]]
+    """For each category and bool, by how much each value moves the outcome from their average."""
+    headroom: Estimate | None
+    """For a goal: how much better than the recommendation the optimum may still be."""
+
+
+class Insights(Value):
+    outcomes: dict[str, Insight]
+    """Each measured outcome that has a result."""
+    warnings: list[str] = []

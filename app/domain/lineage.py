@@ -74,6 +74,17 @@ def inherited(definitions: Sequence[Definition]) -> dict[str, Variable]:
     return known
 
 
+def versions(
+    definitions: Sequence[Definition], parameters: Mapping[str, Parameter]
+) -> dict[str, list[Parameter]]:
+    """Each of today's parameters, after the other bounds or levels that it has had."""
+    earlier: dict[str, list[Parameter]] = {}
+    for definition, carry in zip(definitions, carries(definitions), strict=False):
+        numeric = [p for p in definition.parameters if p.limits]
+        earlier = carry.renamed(earlier | {p.name: [*earlier.get(p.name, []), p] for p in numeric})
+    return {name: [*earlier.get(name, []), today] for name, today in parameters.items()}
+
+
 def _with_unit(new: Variable, old: Variable | None) -> Variable:
     """Leaving a unit out does not change what the stored values are in."""
     return new.model_copy(update={"unit": old.unit}) if old and old.unit and not new.unit else new

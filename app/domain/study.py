@@ -59,6 +59,7 @@ class Study:
         self.parameters = {
             p.name: cast(Parameter, self.inherited[p.name]) for p in definition.parameters
         }
+        self.versions = lineage.versions([*past, definition], self.parameters)
         self.has_context = any(parameter.context for parameter in definition.parameters)
         self.outcomes = {outcome.name: outcome for outcome in definition.outcomes}
         self.goals = [outcome for outcome in definition.outcomes if outcome.goal]

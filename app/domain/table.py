@@ -47,6 +47,7 @@ class Table:
     outcomes: dict[str, Array]  # measured ones, of completed trials only
     noise: dict[str, Array]
     gradients: dict[str, Array]  # (trials, parameters), for the outcomes that have any
+    censored: dict[str, Array]  # -1 below the value, 1 above, else 0; likewise
 
     @classmethod
     def of(cls, study: Study, records: Sequence[Record]) -> "Table":
@@ -72,6 +73,7 @@ class Table:
             outcomes=numbers([r.outcomes if r.status == "completed" else {} for r in records]),
             noise=numbers([record.noise for record in records]),
             gradients=dict(gradients),
+            censored={},
         )
 
     def updated(self, news: "Table") -> "Table":

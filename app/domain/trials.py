@@ -18,6 +18,19 @@ class Estimate(Value):
 
     mean: float
     std: float
+    interval: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+    """Holds the true value with 95 % probability. Null in trials from before it was computed."""
+
+
+class Reason(Value):
+    """Why the model chose a point."""
+
+    kind: Literal["explore", "exploit"]
+    """Whether it is chosen for its uncertainty, or is expected to be about as good as the best."""
+    chance_of_improvement: float
+    """That it works, meets the constraints, and beats the best so far or extends the front."""
+    chance_of_failure: float
+    """That the trial fails, judged by those that did."""
 
 
 Prediction = dict[str, Estimate]

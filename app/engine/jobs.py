@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from app.domain.insights import Insight
+from app.domain.insights import Insights
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
-from app.domain.trials import Prediction, Source
+from app.domain.trials import Prediction, Reason, Source
 from app.domain.values import Array, Point
 
 # Plain JSON, stored with the study. The engine starts afresh on a version that it does not know.
@@ -38,6 +38,7 @@ class Proposed:
     parameters: Point
     source: Source
     predicted: Prediction | None = None
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,12 @@ class Proposal:
     warnings: list[str] = field(default_factory=list)
     shortage: str | None = None
     """Why there are fewer points than were asked for."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    predictions: list[Prediction]
+    warnings: list[str]
 
 
 class Job(Generic[Answer]):
@@ -70,13 +77,13 @@ class Recommend(Job[Proposal]):
 
 
 @dataclass(frozen=True)
-class Predict(Job[list[Prediction]]):
+class Predict(Job[Forecast]):
     snapshot: Snapshot
     rows: Array
 
 
 @dataclass(frozen=True)
-class Explain(Job[dict[str, Insight]]):
+class Explain(Job[Insights]):
     snapshot: Snapshot
 
 

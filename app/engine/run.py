@@ -25,7 +25,8 @@ from app.engine.space.conflict import infeasibility
 from app.engine.space.region import Region
 from app.engine.space.space import Space
 from app.engine.tasks.explain import explain
-from app.engine.tasks.recommend import predict, recommend
+from app.engine.tasks.predict import predict
+from app.engine.tasks.recommend import recommend
 from app.engine.tasks.suggest import suggest
 
 

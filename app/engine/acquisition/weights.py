@@ -1,54 +1,107 @@
-"""Weigh an acquisition against failure, the measured constraints, and the points under way."""
+"""Log weights that multiply a point's worth, and the table that says where each applies."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.special import ndtr
 
-from app.domain.algorithm import Feasibility, Optimistic
-from app.domain.expressions.tree import AllOf
+from app.domain import algorithm as options
 from app.domain.values import Array
-from app.engine.acquisition.bases import Acquisition
-from app.engine.models.model import Model
-from app.engine.models.posterior import Outlook
-from app.engine.search.problem import Columns
+from app.engine.acquisition.situation import Situation
+from app.engine.models.feasibility import log_probability
+from app.engine.models.posterior import Posterior
 
-LIKELY = np.log(0.5)
-# Below this log chance of not failing, a point's worth falls that many times faster.
-SAFE_ENOUGH = np.log(0.65)
+# Below this chance of not failing, a point's log worth falls that many times faster. Set so that a
+# search along the edge of a failing region loses under a fifth of its runs.
+SAFE_ENOUGH = 0.8
 RISK_AVERSION = 30
-# How far from points under way an acquisition that does not avoid them is kept, in positions.
-SPACING = 0.03
+# What a mean squared distance of 1 from the incumbent costs, in log worth. Tuned.
+LOCALITY = 17.0
+CENTRALITY = 6.0
+AEI = 1.0
 
 
-def weighed(
-    acquisition: Acquisition,
-    model: Model,
-    limits: AllOf,
-    feasibility: Feasibility,
-    under_way: Array,
-) -> Columns:
-    logarithmic = np.array(acquisition.logarithmic)
-    crowd = model.space.features(under_way[: 0 if acquisition.repels else None])
-    plain = not (model.failure or limits.parts or len(crowd))
+class Weight(ABC):
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
 
-    def columns(rows: Array) -> Array:
-        outlook = Outlook(model, rows)
-        objectives, breaches = acquisition.columns(outlook), np.zeros(len(rows))
-        if plain:
-            return np.column_stack([objectives, breaches])
-        chance = outlook.log_success()
-        # A failure tells the goals' models nothing, so their promise there never fades.
-        chance += RISK_AVERSION * np.minimum(chance - SAFE_ENOUGH, 0)
-        if isinstance(feasibility, Optimistic):
-            breaches += np.maximum(outlook.deviations_from(limits) - feasibility.k, 0)
-        else:
-            chance += outlook.log_probability(limits)
-        if not logarithmic.any():
-            breaches += np.maximum(LIKELY - chance, 0)
-        if len(crowd):
-            breaches += np.maximum(1 - cdist(outlook.features, crowd).min(axis=1) / SPACING, 0)
-        objectives = objectives - chance[:, None] * logarithmic
-        if logarithmic.any() and not logarithmic.all():
-            objectives[:, ~logarithmic] += np.maximum(LIKELY - chance, 0)[:, None]
-        return np.column_stack([objectives, breaches])
+    @abstractmethod
+    def __call__(self, posterior: Posterior) -> Array:
+        """The log weight of each row: 0 leaves its worth as it is, and less lowers it."""
 
-    return columns
+
+class Success(Weight):
+    """The chance that a trial does not fail.
+
+    A failure tells the goals' models nothing, so their promise there never fades, and the chance
+    alone would not hold it back.
+    """
+
+    def __call__(self, posterior: Posterior) -> Array:
+        chance = posterior.log_success()
+        return chance + RISK_AVERSION * np.minimum(chance - np.log(SAFE_ENOUGH), 0)
+
+
+class Feasibility(Weight):
+    """The chance that the measured constraints hold (Gardner et al., 2014)."""
+
+    def __call__(self, posterior: Posterior) -> Array:
+        return log_probability(posterior, self.situation.limits)
+
+
+class Locality(Weight):
+    """A prior that better points lie near the best one (after πBO, Hvarfner et al., 2022).
+
+    A Gaussian process is most in doubt in the far corners, and expected improvement alone spends
+    many experiments there. Distance counts against a gamble, but not against a certain gain.
+    """
+
+    def __init__(self, situation: Situation) -> None:
+        super().__init__(situation)
+        encoding = situation.model.encoding
+        self._columns = np.flatnonzero(encoding.interior)
+        self._centre = encoding.features(situation.incumbents.row[None])[0, self._columns]
+        self._cost = LOCALITY / len(encoding.space.axes)
+
+    def __call__(self, posterior: Posterior) -> Array:
+        (score,), away = posterior.scores, posterior.features[:, self._columns] - self._centre
+        gamble = ndtr(1 - (self.situation.incumbents.best - score.expected) / score.std)
+        out = away + self._centre - 0.5
+        return -gamble * (
+            self._cost * np.vecdot(away, away)
+            + CENTRALITY / max(self.situation.results, 1) * np.vecdot(out, out)
+        )
+
+
+class Informative(Weight):
+    def __call__(self, posterior: Posterior) -> Array:
+        noise = self.situation.model.noise_stds**2
+        return np.log((1 - np.sqrt(noise / (noise + posterior.stds**2))).max(axis=1) + 1e-12)
+
+
+@dataclass(frozen=True)
+class Use:
+    weight: Callable[[Situation], Weight]
+    when: Callable[[Situation, options.Acquisition | None], bool]
+    """Given the base's options, or None while feasibility is all that is sought."""
+    is_chance: bool = False
+    """A base that is no logarithm cannot be weighted. It is kept to where the chances together are
+    at least even, and ignores the other weights."""
+
+
+WEIGHTS = {
+    "success": Use(Success, lambda s, _: s.model.failure is not None, is_chance=True),
+    "feasibility": Use(
+        Feasibility,
+        lambda s, _: bool(s.limits.parts) and isinstance(s.feasibility, options.Probability),
+        is_chance=True,
+    ),
+    # Several goals have no one best point, and the other bases are to be what their names say.
+    "locality": Use(Locality, lambda _, base: isinstance(base, options.Ei)),
+    "informative": Use(
+        Informative,
+        lambda s, base: AEI and isinstance(base, options.Ei) and not s.model.study.has_context,
+    ),
+}

@@ -1,6 +1,6 @@
-"""What is believed about one quantity at many points, on a scale where less is better."""
+"""The distribution of one score at each of many points, on a scale where less is better."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -40,27 +40,42 @@ class Normal:
 
     mean: Array
     std: Array
+    least: float = -np.inf
+    """The best that is possible. Scores beyond it count as this one."""
 
     @property
     def expected(self) -> Array:
-        return self.mean
+        if self.least == -np.inf:
+            return self.mean
+        return self.least + self.std * np.exp(log_h((self.mean - self.least) / self.std))
 
-    def heeding(self, share: float) -> Self:
-        """With only this share of the uncertainty."""
-        return type(self)(self.mean, share * self.std)
+    def scaled(self, factor: float) -> Self:
+        """With so many times the standard deviation."""
+        return replace(self, std=factor * self.std)
+
+    def samples(self, normals: Array) -> Array:
+        """Shape (points, normals)."""
+        return np.maximum(self.mean[:, None] + self.std[:, None] * normals, self.least)
 
     def log_improvement(self, levels: Array) -> Array:
-        """log E[max(level - score, 0)]."""
-        std = self.std[:, None]
-        return np.log(std) + log_h((levels - self.mean[:, None]) / std)
+        """log E[max(level - score, 0)]. With a least score, that is EI(level) - EI(least)."""
+        mean, std = self.mean[:, None], self.std[:, None]
+        logs = log_h((self._open(levels) - mean) / std)
+        if self.least > -np.inf:
+            logs += np.log(-np.expm1(np.minimum(log_h((self.least - mean) / std) - logs, -1e-15)))
+        return np.log(std) + logs
 
     def log_below(self, levels: Array) -> Array:
         """log P(score < level)."""
-        return log_ndtr((levels - self.mean[:, None]) / self.std[:, None])
+        return log_ndtr((self._open(levels) - self.mean[:, None]) / self.std[:, None])
+
+    def _open(self, levels: Array) -> Array:
+        """Once the best possible is reached, what is left to seek is to reach it again."""
+        return np.maximum(levels, self.least + 1e-3)
 
 
 @dataclass(frozen=True)
-class Distance(Normal):
+class FoldedNormal(Normal):
     """The absolute value of a normal quantity: how far an outcome lies from its target."""
 
     @property
@@ -68,6 +83,9 @@ class Distance(Normal):
         z = self.mean / self.std
         density = np.exp(-(z**2) / 2 - LOG_ROOT_TWO_PI)
         return 2 * self.std * density + self.mean * (2 * ndtr(z) - 1)
+
+    def samples(self, normals: Array) -> Array:
+        return np.abs(super().samples(normals))
 
     def log_improvement(self, levels: Array) -> Array:
         # The improvement is a triangle over the target, which is a second difference of h.

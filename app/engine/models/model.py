@@ -1,223 +1,132 @@
-"""One posterior for each measured outcome, and one for failure."""
+"""The model of a study: one surrogate for each measured outcome, and one for failure."""
 
-from collections.abc import Iterable
-from copy import deepcopy
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
-from app.domain.algorithm import Gp, HyperparameterBounds, Neural, Refit
-from app.domain.definition import Outcome
-from app.domain.errors import NoModel, shown
+from app.domain import judging
+from app.domain.algorithm import Gp, Neural
+from app.domain.expressions.tree import Term
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.values import Array
 from app.engine.jobs import Snapshot, State
-from app.engine.models.data import Data
-from app.engine.models.gp.conditioned import GaussianProcess
-from app.engine.models.gp.separate import (
-    Derivatives,
-    Integrated,
-    train_derivatives,
-    without_slopes,
-)
-from app.engine.models.gp.training import CAPACITY, Trainer
-from app.engine.models.neural.network import Network
-from app.engine.models.outliers import Robust
-from app.engine.models.subset import reduced
-from app.engine.models.surrogate import Posterior
-from app.engine.models.warp import Warp
-from app.engine.space import probes
-from app.engine.space.space import Space
-
-STATE_VERSION = 1
-# How many rows a large study is modelled most closely around.
-FOCUS = 100
-# Success and failure meet in a step, which a smooth model can follow only if it need not pass
-# through the verdicts. Trials that crowd the step must not shrink it until it forgets far ones.
-VERDICT_NOISE = 0.5
-VERDICTS = Gp(refit=Refit(bounds=HyperparameterBounds(lengthscale=[0.3, 1e3])))
+from app.engine.models.formulas import Formula
+from app.engine.models.goals import Goal
+from app.engine.models.gp.separate import Integrated
+from app.engine.models.gp.training import FIT_CAPACITY
+from app.engine.models.outcome import OutcomeModel, Results
+from app.engine.models.state import opened
+from app.engine.models.surrogate import Surrogate
+from app.engine.space.encoding import Encoding
 
 
 @dataclass(frozen=True)
 class Model:
     study: Study
-    space: Space
+    table: Table
+    encoding: Encoding
     state: State
     """To be saved once the model is no longer used: a network's draws move it on."""
-    posteriors: dict[str, Posterior] = field(default_factory=dict)
-    """An outcome that has no result yet has no posterior."""
-    derivatives: dict[str, Derivatives] = field(default_factory=dict)
-    scales: dict[str, Warp] = field(default_factory=dict)
-    """The latent scale of every goal."""
-    failure: Posterior | None = None
-    """Of a quantity that is 1 where trials failed and -1 where they completed."""
+    outcomes: dict[str, OutcomeModel]
+    """An outcome that has no result yet is left out."""
+    goals: list[Goal]
+    """Those that something is known about."""
+    failure: Surrogate | None
+    _formulas: dict[Term, Formula] = field(default_factory=dict)
 
     @classmethod
-    def fit(
+    def of(
         cls,
         snapshot: Snapshot,
-        space: Space,
-        outcomes: Iterable[str],
-        leaders: Array,
-        options: Gp | Neural,
+        names: Iterable[str] | None = None,
+        options: Neural | Gp | None = None,
     ) -> Self:
-        """`leaders` are the rows around which a large study is modelled most closely."""
-        study, table, saved = snapshot.study, snapshot.table, snapshot.state
-        state: State = (
-            deepcopy(saved) if saved.get("version") == STATE_VERSION else {"version": STATE_VERSION}
-        )
-        features, focus = space.features(table.rows), space.features(leaders)
-        model = cls(study, space, state)
-        for name in outcomes:
-            if not np.isnan(table.outcomes[name]).all():
-                model._add(name, table, features, options, focus)
-        for goal in study.goals:
-            if goal.name in model.posteriors:
-                model.scales[goal.name] = model.posteriors[goal.name].warp
-            elif not np.isnan(values := table.values(study, goal.name)).all():
-                model.scales[goal.name] = Warp.of(values[~np.isnan(values)])
-        if not (failed := table.having("failed")).any():
-            return model
-        verdicts = np.where(failed, 1.0, np.where(table.having("completed"), -1.0, np.nan))
-        data = Data.of(features, verdicts, np.full(len(table), VERDICT_NOISE))
-        # A bowl would take failures near the middle as a sign that the corners are safe.
-        trainer = Trainer(space, VERDICTS, focus, study.seed, bowl=False)
-        return replace(model, failure=trainer(data, (0, 0), state.setdefault("failure", {})))
+        """The one way to build a model. It depends on the snapshot, and not on what is asked of it.
 
-    def _add(
-        self, name: str, table: Table, features: Array, options: Gp | Neural, focus: Array
-    ) -> None:
-        def state(kind: str) -> State:
-            return self.state.setdefault(kind, {}).setdefault(name, {})
+        By default it has a Gaussian process for every measured outcome.
+        """
+        study, table, state = snapshot.study, snapshot.table, opened(snapshot.state)
+        own = getattr(study.definition.algorithm, "surrogate", None)
+        options = options or (own if isinstance(own, Gp) else Gp())
+        encoding = Encoding.of(study, table.rows[table.having("completed", "failed")])
+        large = len(table) * (1 + len(study.parameters) * bool(table.gradients)) > FIT_CAPACITY / 2
+        leaders = table.ids[judging.ranked(study, table, study.constraints) if large else []]
+        results = Results(study, table, encoding, encoding.features(table.rows), leaders)
 
-        seed, bends = self.study.seed, _bends(self.study, self.study.outcomes[name])
-        data = _data(self.space, table, features, name, options)
-        if isinstance(options, Neural):
-            data = reduced(data, CAPACITY, focus, np.random.default_rng([seed, len(data)]))
-            self.posteriors[name] = Network(data, bends, options, state("networks"), seed)
-            return
-        trainer = Trainer(self.space, options, focus, seed)
-        if options.gradients == "separate":
-            self.posteriors[name] = value = trainer(without_slopes(data), (0, 0), state("values"))
-            self.derivatives[name] = train_derivatives(trainer, data, value, state("derivatives"))
-        else:
-            known = ~np.isnan(table.outcomes[name])
-            lean = _lean(self.space, self.study.outcomes[name], data)
-            robust = Robust(
-                replace(trainer, lean=lean),
-                bends,
-                table.ids[known],
-                table.coming_from("model")[known],
-            )
-            self.posteriors[name] = robust(data, state("gps"))
+        saved = state.setdefault("outcomes", {})
+        outcomes = {
+            name: results.model_of(name, options, saved.setdefault(name, {}))
+            for name in (study.measured if names is None else names)
+            if not np.isnan(table.outcomes[name]).all()
+        }
+        goals = [goal for each in study.goals if (goal := Goal.of(study, table, each, outcomes))]
+        failure = None
+        if table.having("failed").any():
+            failure = results.model_of_failure(state.setdefault("failure", {}))
+        return cls(study, table, encoding, state, outcomes, goals, failure)
 
-    def doubted(self, outcome: str) -> list[int]:
-        """The trials whose value of this outcome was left out as a mistake."""
-        return [trial for trial, _ in self.state.get("gps", {}).get(outcome, {}).get("doubted", [])]
-
-    def warnings(self, constraints: list[Constraint]) -> list[str]:
-        needed = [*modelled(self.study, constraints), *(goal.name for goal in self.study.goals)]
-        unknown = [n for n in dict.fromkeys(needed) if n not in self.posteriors | self.scales]
-        return [f"no trial has a value of {shown(n)} yet, so it is left out" for n in unknown] + [
-            f"the model leaves out {shown(name)} of trial {trial}, which the other results "
-            "contradict; correct it, or repeat the experiment"
-            for name in self.posteriors
-            for trial in self.doubted(name)
-        ]
+    def formula(self, term: Term) -> Formula:
+        if term not in self._formulas:
+            self._formulas[term] = Formula.of(self.study, self.table, term)
+        return self._formulas[term]
 
     @property
-    def goals(self) -> list[Outcome]:
-        """Those that something is known about."""
-        return [goal for goal in self.study.goals if goal.name in self.scales]
+    def noise_stds(self) -> Array:
+        """Of each goal's score. A formula's is not known, and counts as none."""
+        sources = [goal.source for goal in self.goals]
+        return np.array([self.outcomes[s].surrogate.noise_std if s else 0.0 for s in sources])
+
+    def focused(self, rows: Array) -> Self:
+        """For a search around these rows, which need not be the study's best."""
+        features = self.encoding.features(rows)
+        return replace(self, outcomes={n: o.focused(features) for n, o in self.outcomes.items()})
 
     def believing(self, rows: Array) -> Self:
-        """Less uncertain where trials are under way: the kriging believer (Ginsbourger, 2010)."""
+        """Less uncertain where trials are under way."""
         if not len(rows):
             return self
-        features = self.space.features(rows)
-        return replace(
-            self, posteriors={n: p.believing(features) for n, p in self.posteriors.items()}
-        )
+        features = self.encoding.features(rows)
+        return self._with(self.outcomes, lambda outcome: outcome.surrogate.believing(features))
 
-    def drawn(self, rng: np.random.Generator) -> Self:
-        """With one draw in place of each posterior that a goal depends on."""
-        needed = modelled(self.study, [])
-        return replace(
-            self, posteriors={n: p.draw(rng) for n, p in self.posteriors.items() if n in needed}
-        )
+    def drawn(self, support: Array, rng: np.random.Generator) -> Self:
+        """With one draw in place of each surrogate that a goal depends on, and no others."""
+        features, needed = self.encoding.features(support), modelled(self.study, [])
+        names = [name for name in self.outcomes if name in needed]
+        return self._with(names, lambda outcome: outcome.surrogate.draw(features, rng))
 
-    def integrated_from(self, anchors: Array) -> Self:
-        """With means that follow the separate models of derivatives from the first anchor."""
-        if not any(self.derivatives.values()):
+    def integrated_from(self, anchor: Array) -> Self:
+        """With means that follow the separate models of derivatives from this row."""
+        if not any(outcome.derivatives for outcome in self.outcomes.values()):
             return self
-        anchor = self.space.features(anchors)[0]
-        guided = {
-            name: cast(Posterior, Integrated(value, derivatives, anchor))
-            for name, derivatives in self.derivatives.items()
-            if derivatives and isinstance(value := self.posteriors[name], GaussianProcess)
-        }
-        return replace(self, posteriors=self.posteriors | guided)
+        start = self.encoding.features(anchor[None])[0]
+
+        def integrated(outcome: OutcomeModel) -> Surrogate:
+            value = outcome.surrogate
+            return (
+                Integrated(value.link, value, outcome.derivatives, start)
+                if outcome.derivatives
+                else value
+            )
+
+        return self._with(self.outcomes, integrated)
 
     def log_lengthscales(self) -> Array:
         """For each ordered parameter, the shortest among the outcomes. A network has none."""
-        fitted = [
-            p.hyperparameters.log_lengthscales
-            for p in self.posteriors.values()
-            if isinstance(p, GaussianProcess)
-        ]
-        logs, ordered = np.zeros(len(self.space.axes)), self.space.ordered
+        fitted = [outcome.gp.log_lengthscales for outcome in self.outcomes.values() if outcome.gp]
+        logs, ordered = np.zeros(len(self.study.parameters)), self.encoding.space.ordered
         if fitted:
             logs[ordered] = np.min(fitted, axis=0)[: ordered.sum()]
         return logs
 
-
-def fit_for_questions(snapshot: Snapshot, space: Space, focus: Array) -> Model:
-    """Gaussian processes of every measured outcome. Their state is not saved."""
-    if not snapshot.table.having("completed").any():
-        raise NoModel("no trial has been completed with an outcome yet; observe one first")
-    own = getattr(snapshot.study.definition.algorithm, "surrogate", None)
-    options = own if isinstance(own, Gp) else Gp()
-    return Model.fit(snapshot, space, snapshot.study.measured, focus, options)
+    def _with(self, names: Iterable[str], make: Callable[[OutcomeModel], Surrogate]) -> Self:
+        outcomes = {n: replace(self.outcomes[n], surrogate=make(self.outcomes[n])) for n in names}
+        return replace(self, outcomes=outcomes)
 
 
 def modelled(study: Study, constraints: list[Constraint]) -> list[str]:
     """The measured outcomes that a goal or a constraint depends on."""
     terms = [study.terms[goal.name] for goal in study.goals] + [c.condition for c in constraints]
     return [name for name in study.measured if any(name in term.names for term in terms)]
-
-
-def _data(space: Space, table: Table, features: Array, name: str, options: Gp | Neural) -> Data:
-    values, noise, gradients = table.outcomes[name], table.noise[name], table.gradients.get(name)
-    if isinstance(options, Neural):
-        return Data.of(features, values, noise)
-    if options.noise != "learned":
-        noise = np.where(np.isnan(noise), options.noise, noise)
-    # A joint model needs no differences: it has the probes' own results.
-    if (options.gradients, options.gradient_source) == ("separate", "finite"):
-        probed = probes.differences(space, table, name, options.gradient_step)
-        gradients = (
-            probed if gradients is None else np.where(np.isnan(gradients), probed, gradients)
-        )
-    if gradients is None or options.gradients == "none":
-        return Data.of(features, values, noise)
-    scales = space.units_per_position(table.rows)[:, space.ordered]
-    given = np.nan if options.gradient_noise == "learned" else options.gradient_noise
-    return Data.of(features, values, noise, (gradients[:, space.ordered] * scales, given * scales))
-
-
-def _lean(space: Space, outcome: Outcome, data: Data) -> int:
-    """Better values are expected inside the box, unless it was drawn after results outside it."""
-    if (np.abs(data.features[:, space.placed] - 0.5) > 0.6).any():
-        return 0
-    return {"minimize": 1, "maximize": -1}.get(outcome.goal or "", 0)
-
-
-def _bends(study: Study, outcome: Outcome) -> tuple[float, float]:
-    """The warp may magnify the good end of an outcome a great deal, and the bad end a little."""
-    # Each context has a best value of its own, which a close-up of the overall best would distort.
-    good, bad = (2.0, 2.0) if study.has_context else (7.0, 3.0)
-    return {"minimize": (-bad, good), "maximize": (-good, bad)}.get(
-        outcome.goal or "", (-good, good)
-    )

@@ -1,123 +1,185 @@
-"""Leave out of a model the rare result that is far likelier a mistake than part of the response."""
+"""The rare result that the others cannot explain: a narrow peak, a hole, or a mistake.
 
-from dataclasses import dataclass
+Such a result is *isolated*: it stands, but the model does not spread it over its surroundings. It
+is *doubted*, and left out, only if a repeat contradicts it, or if it is not the best result and a
+slipped decimal point explains it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.domain.values import Indices, Mask
+from app.domain.values import Array, Mask
 from app.engine.jobs import State
 from app.engine.models.data import Data
-from app.engine.models.gp.conditioned import GaussianProcess
-from app.engine.models.gp.fitting import fit, log_density
-from app.engine.models.gp.training import FIT_CAPACITY, Trainer
-from app.engine.models.subset import reduced
+from app.engine.models.gp.conditioned import ConditionedGP
+from app.engine.models.gp.fitting import fit
+from app.engine.models.gp.process import GaussianProcess, Problem
+from app.engine.models.gp.training import Trainer
 
 LEAST_RESULTS = 6
+# There is room for one outlier, and for one more in so many results.
+RESULTS_PER_OUTLIER = 25
 # A result is examined if it lies this many standard deviations from what the others predict, or
 # this many of their ranges beyond them.
 SURPRISE = 3.0
 GAP = 2.0
-# The log of the prior odds that a result is a mistake.
-LOG_ODDS = -6.0
-# A result that beats all others may be a discovery. It stands until so many of its neighbours,
-# run in answer to it or this close to it, have failed to bear it out.
-WITNESSES = 2
-CLOSE = 0.1
+# The log of the prior odds of an outlier, spread over the decades of size that it may have.
+LOG_ODDS = -8.0
+# An experiment this close to another, in positions, is a repeat of it.
+REPEAT = 0.004
+SLIPS = 10.0 ** np.array([-3, -2, -1, 1, 2, 3])
+# Some slip fits almost any value, so one counts only if the others predict the result to this
+# share of its size, or are all so many times larger or smaller.
+PRECISELY = 0.1
+OTHER_MAGNITUDE = 3.0
 
 
 @dataclass(frozen=True)
-class Robust:
+class Screened:
     trainer: Trainer
-    bends: tuple[float, float]
-    ids: Indices
-    """The trial of each result."""
-    chosen: Mask
-    """Whether the model chose it."""
+    """With the isolated results in its setting."""
+    process: GaussianProcess
+    data: Data
+    """Without the doubted results."""
+    doubted: list[int]
+    isolated: list[int]
 
-    def __call__(self, data: Data, state: State) -> GaussianProcess:
-        """Updates `state`, whose "doubted" lists the trials left out, each with its value."""
-        doubted = np.zeros(len(data), dtype=bool)
-        for trial, value in state.get("doubted", []):
-            doubted |= (self.ids == trial) & (data.values == value)
+
+@dataclass(frozen=True)
+class OutlierFilter:
+    trainer: Trainer
+    is_best: Callable[[int], bool]
+    """Whether a trial is the best for some goal thanks to its value of this outcome."""
+
+    def __call__(self, data: Data, state: State) -> Screened:
+        """Updates `state`, whose "outliers" are [trial, value, whether a slip explains it].
+
+        They are reviewed with each refit, so the same results always give the same model.
+        """
         fitting = state.setdefault("fit", {})
-        before = fitting.get("vector")
-        gp = self.trainer(data.without(doubted), self.bends, fitting)
-        if (
-            fitting.get("vector") is not before
-            and (changed := self._reviewed(data, doubted, gp)).any()
-        ):
-            doubted ^= changed
-            fitting.clear()
-            gp = self.trainer(data.without(doubted), self.bends, fitting)
-        state["doubted"] = list(
-            zip(self.ids[doubted].tolist(), data.values[doubted].tolist(), strict=True)
+        state["outliers"] = [
+            entry
+            for entry in state.get("outliers", [])
+            if ((data.trials == entry[0]) & (data.values == entry[1])).any()
+        ]
+        before = fitting.get("hyperparameters")
+        screened = self._screened(data, state["outliers"], fitting)
+        if fitting.get("hyperparameters") is not before and len(data) >= LEAST_RESULTS:
+            outliers = self._reviewed(data, state["outliers"], screened, fitting["log_density"])
+            if outliers != state["outliers"]:
+                state["outliers"] = outliers
+                fitting.clear()
+                screened = self._screened(data, outliers, fitting)
+        return screened
+
+    def _screened(self, data: Data, outliers: list[list[float]], fitting: State) -> Screened:
+        doubted = np.zeros(len(data), dtype=bool)
+        isolated = doubted.copy()
+        for trial, _, slipped in outliers:
+            index = int(np.searchsorted(data.trials, trial))
+            (doubted if self._is_mistake(data, index, bool(slipped)) else isolated)[index] = True
+        centres = data.features[isolated] if isolated.any() else None
+        trainer = replace(self.trainer, setting=replace(self.trainer.setting, isolated=centres))
+        kept = data.without(doubted)
+        trials = (data.trials[which].tolist() for which in (doubted, isolated))
+        return Screened(trainer, trainer.process(kept, fitting), kept, *trials)
+
+    def _is_mistake(self, data: Data, index: int, slipped: bool) -> bool:
+        repeats, agreeing = self._repeats(data, index)
+        if agreeing.any() or not np.isnan(data.noise[index]):
+            return False
+        return bool(repeats.any()) or (slipped and not self.is_best(int(data.trials[index])))
+
+    def _repeats(self, data: Data, index: int) -> tuple[Mask, Mask]:
+        """A result's repeats, and those that are nearer to it than to the results around it."""
+        distances = self.trainer.setting.encoding.distances(data.features[[index]], data.features)[
+            0
+        ]
+        others = np.arange(len(data)) != index
+        repeats, halves = others & (distances < REPEAT), data.values / 2
+        around = np.argsort(np.where(distances < REPEAT, np.inf, distances))[:3]
+        gap = abs(halves[index] - np.median(halves[around]))
+        return repeats, repeats & (np.abs(halves - halves[index]) < gap / 2)
+
+    def _reviewed(
+        self, data: Data, outliers: list[list[float]], screened: Screened, log_density: float
+    ) -> list[list[float]]:
+        """Without the outliers that the others now explain or, if there is none, with a new one."""
+        if outliers:
+            marked = np.isin(data.trials, [trial for trial, _, _ in outliers])
+            process = GaussianProcess(self.trainer.setting, data).load(screened.process.saved())
+            others, _ = self.trainer.conditioned(
+                process, screened.data.subset(~np.isin(screened.data.trials, screened.isolated))
+            )
+            explained = _deviations(others, data.features[marked], data.values[marked]) < SURPRISE
+            if explained.any():
+                gone = data.trials[marked][explained]
+                return [entry for entry in outliers if entry[0] not in gone]
+        if len(outliers) > len(data) // RESULTS_PER_OUTLIER:
+            return outliers
+        return outliers + self._new(screened, log_density)
+
+    def _new(self, screened: Screened, log_density: float) -> list[list[float]]:
+        """The most suspect result, if the evidence is greater with it as an outlier."""
+        data, trainer = screened.data, screened.trainer
+        some = trainer.for_fitting(data)
+        index = _suspect(ConditionedGP.of(screened.process, some), screened.isolated, len(data))
+        if index is None or self._repeats(some, index)[1].any():
+            return []
+        trial, value = int(some.trials[index]), float(some.values[index])
+        summary = data.without(data.trials == trial).summary
+        low, high = summary.extremes / 2
+        if low == high:
+            return []
+        rest = replace(some.subset(some.trials != trial), summary=summary)
+        process = GaussianProcess(trainer.setting, rest)
+        without = fit(process, Problem(rest), [{}])
+
+        # Both densities are turned from their unit scales into those of the halved values.
+        count = (some.censoring == 0).sum() + some.derivative_count
+        beyond = not low <= value / 2 <= high
+        within = log_density - count * np.log(data.summary.scale.half_range)
+        within += np.log(data.summary.scale.narrowing) if beyond else 0
+        without -= ((rest.censoring == 0).sum() + rest.derivative_count) * np.log(
+            summary.scale.half_range
         )
-        return gp
-
-    def _reviewed(self, data: Data, doubted: Mask, gp: GaussianProcess) -> Mask:
-        """The results to take back or, if there is none, the one to leave out."""
-        changed = np.zeros(len(data), dtype=bool)
-        if doubted.any():
-            mean, std = gp.predict(data.features[doubted])
-            spread = np.sqrt(std**2 + gp.noise_variance)
-            changed[doubted] = np.abs(gp.warp(data.values[doubted]) - mean) < SURPRISE * spread
-        room = doubted.sum() <= len(data) // 25 and len(data) >= LEAST_RESULTS
-        if room and not changed.any() and data.operator is None:
-            kept = np.flatnonzero(~doubted)
-            changed[kept] = self._mistake(data.without(doubted), self.chosen[kept], gp)
-        return changed
-
-    def _mistake(self, data: Data, chosen: Mask, gp: GaussianProcess) -> Mask:
-        nobody = np.zeros(len(data), dtype=bool)
-        some = reduced(data, FIT_CAPACITY, self.trainer.focus, np.random.default_rng(len(data)))
-        local = _suspect(some, gp if len(some) == len(data) else gp.conditioned_on(some), len(data))
-        if local is None or not np.isnan(some.noise[local]):
-            return nobody
-        suspect = (data.values == some.values[local]) & (data.features == some.features[local]).all(
-            axis=1
-        )
-        others = data.without(suspect)
-        if suspect.sum() > 1 or others.landmarks[0] == others.landmarks[-1]:
-            return nobody
-        if self._is_promising(some.values[local], others) and not _contradicted(
-            data, int(suspect.argmax()), chosen
-        ):
-            return nobody
-
-        family, prior = self.trainer.family, self.trainer.prior(data, self.bends)
-        rest = some.without(np.arange(len(some)) == local, others.landmarks)
-        vector = gp.hyperparameters.vector()
-        refitted = fit(rest, family, prior, [prior.centre], self.trainer.refit.max_iterations)
-        # A mistake may be of any size: its density is one over its distance from the rest.
-        low, high = others.landmarks[[0, -1]] / 2
-        as_mistake = LOG_ODDS - np.log(20) - np.log(high - low + abs(some.values[local] / 2 - low))
-        without = log_density(refitted, rest, family, prior) + as_mistake
-        return suspect if without > log_density(vector, some, family, prior) else nobody
-
-    def _is_promising(self, value: float, others: Data) -> bool:
-        lean = sum(self.bends)  # positive if low values are good; 0 leaves both ends open
-        return bool(
-            (lean >= 0 and value < others.landmarks[0])
-            or (lean <= 0 and value > others.landmarks[-1])
-        )
+        # An outlier may be of any size: its density is one over its distance from the rest.
+        lost = count - (rest.censoring == 0).sum() - rest.derivative_count
+        without += LOG_ODDS - lost * np.log(high - low + abs(value / 2 - low))
+        if without < within:
+            return []
+        others = ConditionedGP.of(process, rest)
+        return [[trial, value, _is_slip(value, some.features[index], others)]]
 
 
-def _suspect(data: Data, gp: GaussianProcess, total: int) -> int | None:
+def _suspect(gp: ConditionedGP, known: list[int], total: int) -> int | None:
+    data = gp.data
+    eligible = (data.censoring == 0) & ~np.isin(data.trials, known)
     order = np.argsort(data.values)
     lowest, low, high, highest = data.values[order[[0, 1, -2, -1]]] / 2
-    if highest - high > GAP * (high - lowest):
+    if highest - high > GAP * (high - lowest) and eligible[order[-1]]:
         return int(order[-1])
-    if low - lowest > GAP * (highest - low):
+    if low - lowest > GAP * (highest - low) and eligible[order[0]]:
         return int(order[0])
-    excess, spread = gp.leave_one_out()
-    surprise = np.abs(excess / spread)
+    mean, std = gp.leave_one_out()
+    surprise = eligible * np.abs(gp.link(data.values) - mean) / std
     # Among many results, some are that far out by chance alone.
     return int(surprise.argmax()) if surprise.max() > max(SURPRISE, np.log(total) - 0.5) else None
 
 
-def _contradicted(data: Data, index: int, chosen: Mask) -> bool:
-    distances = np.linalg.norm(data.features - data.features[index], axis=1)
-    distances[index] = np.inf
-    nearest = np.argsort(distances)[: 2 * WITNESSES]
-    witnesses = (chosen[nearest] & (nearest > index)) | (distances[nearest] < CLOSE)
-    return bool(witnesses.sum() >= WITNESSES)
+def _deviations(gp: ConditionedGP, features: Array, values: Array) -> Array:
+    mean, std = gp.predict(features)
+    return np.abs(gp.link(values) - mean) / np.hypot(std, gp.noise_std)
+
+
+def _is_slip(value: float, features: Array, others: ConditionedGP) -> bool:
+    mean, std = others.predict(features[None])
+    low, high = others.link.inverse(mean + np.hypot(std, others.noise_std) * np.array([-1, 1]))
+    sizes, size = np.abs(others.data.values), abs(value)
+    precise = high - low < PRECISELY * abs(high + low)
+    apart = not sizes.min() / OTHER_MAGNITUDE <= size <= sizes.max() * OTHER_MAGNITUDE
+    if not value or not (precise or apart):
+        return False
+    return bool(_deviations(others, features[None], value * SLIPS).min() < SURPRISE + apart)

@@ -1,4 +1,4 @@
-"""Keep a model's cost flat in the number of results, by choosing which ones it sees."""
+"""Keep a model's cost flat in the number of results, by choosing which ones it is built on."""
 
 from dataclasses import replace
 
@@ -6,53 +6,52 @@ import numpy as np
 
 from app.domain.values import Array, Indices
 from app.engine.models.data import Data
+from app.engine.space.encoding import Encoding
 
-FOCI = 16
+# Results are kept densely around so many of the best.
+CENTRES = 4
 
 
-def reduced(data: Data, capacity: int, focus: Array, rng: np.random.Generator) -> Data:
-    """At most `capacity` results: the foci, their neighbours, the newest, and some of the rest.
+def reduced(data: Data, capacity: int, leaders: Indices, encoding: Encoding) -> Data:
+    """At most `capacity` results and as many derivatives, the same ones whoever asks.
 
-    `focus` holds the features of the most promising points, best first. Of the derivatives, as many
-    are kept, nearest the foci first.
+    `leaders` are trials, best first.
     """
+    if len(data) <= capacity and data.derivative_count <= capacity:
+        return data
+    places = np.searchsorted(data.trials, leaders[:capacity]).clip(max=len(data) - 1)
+    leading = places[data.trials[places] == leaders[:capacity]]
+    centres = data.features[leading[:CENTRES] if len(leading) else [-1]]
     if len(data) > capacity:
-        distances = _squared_distances(data, focus[:FOCI])
         wanted = [
             np.array([data.values.argmin(), data.values.argmax()]),
-            _least(distances.min(axis=0), capacity // 8),
-            _least(distances[:4].min(axis=0), capacity // 3),
+            leading[: capacity // 8],
+            nearest(data, centres, capacity // 3, encoding),
             np.arange(len(data))[-capacity // 8 :],  # or the search would repeat its last mistakes
-            rng.choice(len(data), capacity, replace=False),
+            np.random.default_rng(len(data)).choice(len(data), capacity, replace=False),
         ]
         order = np.concatenate(wanted)
         first = np.sort(np.unique(order, return_index=True)[1])
         data = data.subset(np.sort(order[first][:capacity]))
-    if len(data.sloped[0]) > capacity:
-        order, slopes = (
-            _squared_distances(data, focus[:4]).min(axis=0).argsort(),
-            data.slopes.copy(),
-        )
-        slopes[order[(~np.isnan(slopes[order])).sum(axis=1).cumsum() > capacity]] = np.nan
-        data = replace(data, slopes=slopes)
+    if data.derivative_count > capacity:
+        order, gradients = nearest(data, centres, len(data), encoding), data.gradients.copy()
+        gradients[order[(~np.isnan(gradients[order])).sum(axis=1).cumsum() > capacity]] = np.nan
+        data = replace(data, gradients=gradients)
     return data
 
 
-def _squared_distances(data: Data, centres: Array) -> Array:
-    squares = -2 * centres @ data.features.T
-    squares += (centres**2).sum(axis=1)[:, None]
-    squares += np.einsum("nw,nw->n", data.features, data.features)
-    return squares
-
-
-def _least(values: Array, count: int) -> Indices:
-    return np.argpartition(values, count - 1)[:count]
+def nearest(data: Data, centres: Array, count: int, encoding: Encoding) -> Indices:
+    """The results that are closest to any of the centres, closest first."""
+    distances = encoding.distances(centres, data.features).min(axis=0)
+    least = np.argpartition(distances, min(count, len(data)) - 1)[:count]
+    return least[np.argsort(distances[least], kind="stable")]
 
 
 def merged(data: Data) -> Data:
-    """Replicates as their mean, in order of their last result, whose derivatives are kept."""
+    """Replicates as their mean, under the trial of the last, whose derivatives are kept."""
     mixer = np.random.default_rng(0).normal(size=data.features.shape[1])
     keys = (data.features * mixer).sum(axis=1) + np.isnan(data.noise)
+    keys += np.pi * np.arange(1, len(data) + 1) * (data.censoring != 0)  # bounds have no mean
     _, from_end, group = np.unique(keys[::-1], return_index=True, return_inverse=True)
     if len(from_end) == len(data):
         return data

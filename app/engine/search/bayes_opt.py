@@ -23,7 +23,24 @@ SAME_START = 0.1
 
 # Failures, believed points, levels and known constraints cut an acquisition into peaks. Along a
 # measured limit it is a ridge.
-Shape = Literal["smooth", "peaks", "ridges"]
+Landscape = Literal["smooth", "peaks", "ridges"]
+
+
+def starting_rows(
+    region: Region,
+    leaders: Array,
+    starts: int,
+    rng: np.random.Generator,
+    landscape: Landscape = "peaks",
+) -> Array:
+    """From all over the region, and more densely near the leading rows."""
+    if region.listing is not None:
+        return region.listing
+    rows = region.sample(RANDOM_ROWS * starts // (2 if landscape == "smooth" else 1), rng)
+    valid = region.space.rows(region.space.positions(leaders[:20]))
+    parents = valid[np.minimum(rng.geometric(0.3, NEARBY_ROWS * starts), len(valid)) - 1]
+    nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
+    return np.vstack([rows, region.valid(nearby, rng)])
 
 
 class BayesOpt:
@@ -36,11 +53,11 @@ class BayesOpt:
         starts: int,
         count: int,
         rng: np.random.Generator,
-        shape: Shape = "peaks",
+        landscape: Landscape = "peaks",
     ) -> None:
         self.region, self.starts, self.count, self.rng = region, starts, count, rng
         self._rows, self._scores = rows, np.full(len(rows), -np.inf)
-        self._first, self._shape = True, shape
+        self._first, self._landscape = True, landscape
 
     @classmethod
     def around(
@@ -50,20 +67,10 @@ class BayesOpt:
         starts: int,
         count: int,
         rng: np.random.Generator,
-        shape: Shape = "peaks",
+        landscape: Landscape = "peaks",
     ) -> Self:
-        """Starting from all over the region, and more densely near the leading rows."""
-        rows = region.listing
-        if rows is None:
-            rows = region.sample(RANDOM_ROWS * starts // (2 if shape == "smooth" else 1), rng)
-            if region.free.any():
-                valid = region.space.rows(region.space.positions(leaders[:20]))
-                parents = valid[
-                    np.minimum(rng.geometric(0.3, NEARBY_ROWS * starts), len(valid)) - 1
-                ]
-                nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
-                rows = np.vstack([rows, region.valid(nearby, rng)])
-        return cls(region, rows, starts, count, rng, shape)
+        rows = starting_rows(region, leaders, starts, rng, landscape)
+        return cls(region, rows, starts, count, rng, landscape)
 
     def solve(self, problem: ContextualProblem) -> Array | None:
         """The best untried row found."""
@@ -77,9 +84,11 @@ class BayesOpt:
         rows, scores = self._leading(problem, 8 * self.starts if region.listing is None else 1)
         if region.listing is None:
             rows, scores = self._refined(problem, *self._spread_out(rows, scores))
-        if problem.steady or len(self._rows) > 4 * SHORTLIST:
+        if problem.monotone or len(self._rows) > 4 * SHORTLIST:
             self._keep(
-                np.argsort(self._scores, kind="stable")[: SHORTLIST * (1 if problem.steady else 4)]
+                np.argsort(self._scores, kind="stable")[
+                    : SHORTLIST * (1 if problem.monotone else 4)
+                ]
             )
         self._first = False
         return rows[scores.argmin()]
@@ -90,11 +99,11 @@ class BayesOpt:
     def _leading(self, problem: ContextualProblem, count: int) -> tuple[Array, Array]:
         """The best kept rows under this problem.
 
-        If it is steady, an old score is a bound, and a row need not be scored again until it leads
+        If it is monotone, an old score is a bound, and a row need not be scored again until it leads
         (Minoux's lazy greedy method).
         """
         fresh = np.zeros(len(self._rows), dtype=bool)
-        size = 128 if problem.steady and not self._first else len(self._rows)
+        size = 128 if problem.monotone and not self._first else len(self._rows)
         while True:
             order = np.argsort(self._scores, kind="stable")
             if fresh[order[:count]].all():
@@ -108,7 +117,7 @@ class BayesOpt:
     ) -> tuple[Array, Array]:
         region, thorough = self.region, self._first or self.count <= SMALL_BATCH
         # Random steps have to do all the work that descent cannot.
-        if self._shape == "smooth":
+        if self._landscape == "smooth":
             reaches = np.empty(0)
         elif region.unbound[region.free].all():
             reaches = np.array([0.3, 0.1])
@@ -123,7 +132,7 @@ class BayesOpt:
                 problem, rows, scores, children[region.tried.lacks(children)]
             )
         if thorough:
-            rested = descended(problem, rows[: (self.starts + 1) // 2], self._shape == "ridges")
+            rested = descended(problem, rows[: (self.starts + 1) // 2], self._landscape == "ridges")
             rows, scores = self._survivors(problem, rows, scores, rested)
         return rows, scores
 

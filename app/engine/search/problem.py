@@ -21,19 +21,21 @@ class ContextualProblem(Problem):  # type: ignore[misc]
     """An acquisition over the free parameters, under the context and the known constraints.
 
     Variables are the positions of the free parameters. `weights`, one for each objective, serve a
-    search that needs a single score; `steady` says that no row scores better than it did under the
+    search that needs a single score; `monotone` says that no row scores better than it did under the
     batch's previous problem.
     """
 
-    def __init__(self, acquisition: Columns, region: Region, weights: Array, steady: bool) -> None:
+    def __init__(
+        self, acquisition: Columns, region: Region, weights: Array, monotone: bool
+    ) -> None:
         super().__init__(
             n_var=int(region.free.sum()), n_obj=len(weights), n_ieq_constr=2, xl=0.0, xu=1.0
         )
-        self.acquisition, self.region, self.weights, self.steady = (
+        self.acquisition, self.region, self.weights, self.monotone = (
             acquisition,
             region,
             weights,
-            steady,
+            monotone,
         )
         self._frame: tuple[Array, Array] | None = None
 

@@ -58,7 +58,9 @@ class Design:
             if region.listing is None and region.constrained:
                 self._pool = self._mixed(region, self._pool)
         contenders = self.rng.permutation(self._pool)[:CONTENDERS]
-        gaps = cdist(*map(region.space.features, (contenders, region.tried.rows[-2000:])))
+        from app.engine.space.encoding import Encoding
+
+        gaps = cdist(*map(Encoding(region.space).features, (contenders, region.tried.rows[-2000:])))
         return np.array(contenders[gaps.min(axis=1, initial=np.inf).argmax()])
 
     def _mixed(self, region: Region, rows: Array) -> Array:

@@ -5,25 +5,30 @@ import numpy as np
 from app.domain import algorithm as options
 from app.domain import judging
 from app.domain.study import measured
-from app.domain.table import Table
+from app.domain.trials import Reason
 from app.domain.values import Array, Indices
-from app.engine.acquisition.bases import Acquisition, Standing, build
-from app.engine.acquisition.roaming import DETOURS, Terrain
-from app.engine.acquisition.weights import LIKELY, weighed
-from app.engine.models.gp.conditioned import GaussianProcess
+from app.engine.acquisition.composed import EVEN, Acquisition
+from app.engine.acquisition.situation import Incumbents, Situation
+from app.engine.models.feasibility import log_probability
 from app.engine.models.model import Model
-from app.engine.models.posterior import Outlook
-from app.engine.search.bayes_opt import BayesOpt, Shape
+from app.engine.models.posterior import Posterior
+from app.engine.search.bayes_opt import BayesOpt, Landscape
 from app.engine.search.evolution_opt import EvolutionOpt
+from app.engine.search.moves import neighbours
 from app.engine.search.problem import ContextualProblem
 from app.engine.space.region import Region
+from app.engine.strategy.reasons import reasons
 
-# The most trials, best first, that may be the incumbent; and the most pending ones, newest first,
-# that are believed.
-LEADERS = 500
+# The most trials for each goal, best first, that may be incumbents; and the most pending ones,
+# newest first, that are believed.
+LEADERS = 128
 BELIEVED = 500
-# How far past the front's worst scores a point still adds to it, as a share of their range.
+# How far past the front's worst scores a point still adds to it, as a share of their range. Tuned.
 REFERENCE_MARGIN = 0.6
+# The measured constraints shape the search if they leave some leader less likely than this.
+BINDING = np.log(0.99)
+# A posterior draw is exact at so many rows: half all over the region, half near the leaders.
+SUPPORT = 192
 
 Search = BayesOpt | EvolutionOpt
 
@@ -34,130 +39,111 @@ class Planner:
         model: Model,
         algorithm: options.Bayes | options.Evolution,
         region: Region,
-        table: Table,
         ranking: Indices,
         rng: np.random.Generator,
     ) -> None:
         """`ranking` lists the completed trials that count as incumbents, best first."""
-        self.model, self.algorithm, self.rng = model, algorithm, rng
-        self._region, self._results = region, int(table.having("completed").sum())
-        self._limits = measured(region.scope.constraints)
+        study, table, scope = model.study, model.table, region.scope
+        self.algorithm, self.rng, self._region = algorithm, rng, region
+        self._limits, self._pending = measured(scope.constraints), table.rows[:0]
         self._searches: dict[Region, Search] = {}
-        self._detours: dict[Region, Search] = {}
-        self._terrain: Terrain | None = None
-        self._under_way, ranking = table.rows[:0], ranking[:LEADERS]
-        self.leaders = table.rows[ranking]
+        leading = ranking[: LEADERS * len(study.goals)]
+        self.leaders = table.rows[leading]
+        if scope.fixed or algorithm.trust_region or len(scope.constraints) > len(study.constraints):
+            model = model.focused(region.pinned(self.leaders[:4]))
+        self.model = self._unbelieving = model
 
         # Results come from other contexts, so there the incumbent is the best that the model
         # expects of their settings in this one. Predicted scores are also free of lucky noise.
-        outlook = Outlook(model, region.pinned(self.leaders))
-        self._typical = np.median(outlook.expected, axis=0)
-        self._best_row = outlook.rows[0]
-        if region.scope.fixed:
+        posterior = Posterior(model, region.pinned(self.leaders))
+        self._typical, self.best_row = np.median(posterior.expected, axis=0), posterior.rows[0]
+        if scope.fixed:
             if model.goals:
-                self._best_row = outlook.rows[outlook.expected[:, 0].argmin()]
+                self.best_row = posterior.rows[posterior.expected[:, 0].argmin()]
             self._scores = self._likely_scores(region.valid(self.leaders, rng))
         else:
-            feasible = judging.feasible(model.study, table, region.scope.constraints)[ranking]
-            self._scores, by_age = outlook.expected[feasible], np.argsort(ranking)
-            process = model.posteriors.get(model.study.goals[0].name)
-            if isinstance(process, GaussianProcess) and feasible.any() and not self._limits.parts:
-                self._terrain = Terrain.of(outlook, by_age[feasible[by_age]], process.correlation)
+            feasible = judging.feasible(study, table, scope.constraints)
+            self._scores = posterior.expected[feasible[leading]]
+        self._achieved = self._incumbents()
+        self._binding = bool(self._limits.parts) and any(
+            log_probability(each, self._limits).min() < BINDING
+            for each in (posterior, Posterior(model, table.rows[ranking[-1:]]))
+        )
         self.believe(table.rows[table.having("pending")][-BELIEVED:])
 
     def believe(self, rows: Array) -> None:
         here = rows[(self._region.pinned(rows) == rows).all(axis=1)]
         self._scores = np.vstack([self._scores, self._likely_scores(here)])
-        self._under_way = np.vstack([self._under_way, here])
+        self._pending = np.vstack([self._pending, here])
         self.model = self.model.believing(rows)
 
     def best_in(self, region: Region, chosen: options.Acquisition, count: int) -> Array | None:
         """The next point. `count` is how many more are wanted, this one included."""
         if region not in self._searches:
-            self._searches[region] = self._search(region, self.leaders, count)
-        return self._searches[region].solve(self._problem(self._guided(), region, chosen))
-
-    def best_or_detour(
-        self, region: Region, chosen: options.Acquisition, count: int
-    ) -> Array | None:
-        """As `best_in`, but after a point that promises next to nothing, a few look elsewhere."""
-        state, terrain = self.model.state, self._terrain
-        if not (terrain and isinstance(chosen, options.Ei)):
-            return self.best_in(region, chosen, count)
-        if not state.get("detours"):
-            # Later members of a plate promise little only because the earlier ones are believed.
-            first = not self._searches
-            row = self.best_in(region, chosen, count)
-            if (
-                first
-                and row is not None
-                and terrain.is_negligible(Outlook(self._guided(), row[None]))
-            ):
-                state["detours"] = DETOURS
-            return row
-        state["detours"] -= 1
-        if len(self._under_way):
-            terrain = terrain.including(Outlook(self.model, self._under_way))
-        if region not in self._detours:
-            self._detours[region] = self._search(region, terrain.summits(), count)
-        problem = self._weighed(terrain.local_improvement(), self.model, region)
-        return self._detours[region].solve(problem)
+            self._searches[region] = self._search(region, count)
+        guided = self.model.integrated_from(self.best_row)
+        return self._searches[region].solve(self._problem(guided, region, chosen))
 
     def descending_from(self, start: Array, region: Region, chosen: options.Acquisition) -> Array:
         search = BayesOpt(region, start[None], starts=1, count=1, rng=self.rng)
         row = search.solve(self._problem(self.model, region, chosen))
         return start if row is None else row
 
-    def _guided(self) -> Model:
-        return self.model.integrated_from(self._region.pinned(self.leaders[:1]))
+    def reasons(self, rows: Array) -> list[Reason]:
+        """Each against the results so far, whatever else is under way."""
+        return reasons(Posterior(self._unbelieving, rows), self._achieved, self._limits)
 
-    def _shape(self, region: Region, count: int) -> Shape:
-        if self._limits.parts:
-            return "ridges"
-        cut = self.model.failure or count > 1 or len(self._under_way)
-        return "peaks" if cut or not region.unbound[region.free].all() else "smooth"
-
-    def _search(self, region: Region, leaders: Array, count: int) -> Search:
+    def _search(self, region: Region, count: int) -> Search:
         algorithm = self.algorithm
         # A list is scored whole, which no search can better.
         if isinstance(algorithm, options.Evolution) and region.listing is None:
-            return EvolutionOpt(region, leaders, algorithm, count, self.rng)
-        starts = getattr(algorithm, "multistart", 1)
-        return BayesOpt.around(region, leaders, starts, count, self.rng, self._shape(region, count))
+            return EvolutionOpt(region, self.leaders, algorithm, count, self.rng)
+        starts, landscape = getattr(algorithm, "multistart", 1), self._landscape(region, count)
+        return BayesOpt.around(region, self.leaders, starts, count, self.rng, landscape)
+
+    def _landscape(self, region: Region, count: int) -> Landscape:
+        if self._binding:
+            return "ridges"
+        cut = self.model.failure or count > 1 or len(self._pending)
+        return "peaks" if cut or not region.unbound[region.free].all() else "smooth"
 
     def _problem(
         self, model: Model, region: Region, chosen: options.Acquisition
     ) -> ContextualProblem:
-        if model.goals and (len(self._scores) or not self._limits.parts):
-            return self._weighed(build(chosen, model, self._standing(), self.rng), model, region)
-        # With nothing feasible yet, feasibility is all that counts.
-        nothing = Acquisition(lambda outlook: np.zeros((len(outlook.rows), 1)), (True,))
-        return self._weighed(nothing, model, region, options.Probability())
+        situation = Situation(
+            model,
+            self._incumbents(),
+            self._limits,
+            self.algorithm.feasibility,
+            self._pending,
+            lambda: self._support(region),
+            self.rng,
+        )
+        acquisition = Acquisition(chosen, situation)
+        weights = self.rng.dirichlet(np.ones(acquisition.objectives))
+        return ContextualProblem(acquisition, region, weights, acquisition.base.monotone)
 
-    def _weighed(
-        self,
-        acquisition: Acquisition,
-        model: Model,
-        region: Region,
-        feasibility: options.Feasibility | None = None,
-    ) -> ContextualProblem:
-        feasibility = feasibility or self.algorithm.feasibility
-        columns = weighed(acquisition, model, self._limits, feasibility, self._under_way)
-        weights = self.rng.dirichlet(np.ones(len(acquisition.logarithmic)))
-        return ContextualProblem(columns, region, weights, acquisition.steady)
-
-    def _standing(self) -> Standing:
+    def _incumbents(self) -> Incumbents:
         front, reference = self._scores[judging.pareto(self._scores)], self._typical
         if len(front):
-            reference = np.maximum(
-                front.max(axis=0) + REFERENCE_MARGIN * np.ptp(front, axis=0) + 1e-3, reference
-            )
-        return Standing(front, reference, self._results, self._best_row, bool(self._limits.parts))
+            beyond = front.max(axis=0) + REFERENCE_MARGIN * np.ptp(front, axis=0) + 1e-3
+            reference = np.maximum(beyond, reference)
+        return Incumbents(front, reference, self.best_row)
+
+    def _support(self, region: Region) -> Array:
+        space, rng = region.space, self.rng
+        if region.listing is not None:
+            count = len(region.listing)
+            return region.listing[rng.choice(count, min(count, SUPPORT), replace=False)]
+        spread = space.rows(rng.random((SUPPORT // 2, len(space.axes))))
+        parents = np.vstack([self.best_row, self.leaders[:7]])[
+            np.arange(SUPPORT // 2) % min(8, 1 + len(self.leaders))
+        ]
+        return region.pinned(np.vstack([spread, neighbours(region, parents, 0.3, rng)]))
 
     def _likely_scores(self, rows: Array) -> Array:
         if not len(rows):
             return np.empty((0, len(self.model.goals)))
-        outlook = Outlook(self.model, rows)
-        return outlook.expected[
-            outlook.log_probability(self._limits) + outlook.log_success() > LIKELY
-        ]
+        posterior = Posterior(self.model, rows)
+        chances = log_probability(posterior, self._limits) + posterior.log_success()
+        return posterior.expected[chances > EVEN]

@@ -8,7 +8,7 @@ from app.domain import judging
 from app.domain.algorithm import Modelled, TrustRegion
 from app.domain.values import Indices
 from app.engine.jobs import Suggest
-from app.engine.models.model import modelled
+from app.engine.models.model import Model, modelled
 from app.engine.strategy.trust_region import Epoch
 
 
@@ -20,9 +20,15 @@ class Stage:
         self.trust = trust if isinstance(trust, TrustRegion) else TrustRegion()
         if trust:
             saved = job.snapshot.state.get("trust_region", {})
-            self.epoch = Epoch.of(self._study, self._table, self.trust, saved)
+            self.epoch = Epoch.of(self._study, self._table, self.trust, saved, lambda: self.model)
         # A trust region starts afresh at each restart.
         self._members = self._table.ids > (self.epoch.after if self.epoch else 0)
+
+    @cached_property
+    def model(self) -> Model:
+        """Of the outcomes that the call depends on."""
+        names = modelled(self._study, self._job.scope.constraints)
+        return Model.of(self._job.snapshot, names, self._algorithm.surrogate)
 
     def is_early(self, chosen: int) -> bool:
         """Whether the initial design goes on after so many members of the batch, probes aside."""

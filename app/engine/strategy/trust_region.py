@@ -1,5 +1,6 @@
 """Where the search is confined to: TuRBO's box (Eriksson et al., 2019), and the final polish."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,12 +13,15 @@ from app.domain.table import Table
 from app.domain.values import Array, Mask
 from app.engine.jobs import State
 from app.engine.models.model import Model
+from app.engine.models.posterior import Posterior
 from app.engine.space.region import Region
 
 POLISH_LENGTH = 0.1
 LONGEST = 1.6
 # An improvement smaller than this share of the results' spread is no success.
 MARGIN = 1e-3
+# Under context, a trial is compared with so many before it.
+RIVALS = 16
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,19 @@ class Epoch:
     length: float
 
     @classmethod
-    def of(cls, study: Study, table: Table, options: TrustRegion, state: State) -> "Epoch":
+    def of(
+        cls,
+        study: Study,
+        table: Table,
+        options: TrustRegion,
+        state: State,
+        model: Callable[[], Model],
+    ) -> "Epoch":
         after, restarts = state.get("after", 0), state.get("restarts", 0)
         length, streak = options.length, 0
         failures = options.failures or max(4, sum(not p.context for p in study.parameters.values()))
-        for success in _successes(study, table, table.ids > after):
+        members = table.ids > after
+        for success in _successes(study, table, members, model):
             streak = max(streak, 0) + 1 if success else min(streak, 0) - 1
             if streak == options.successes:
                 length, streak = min(2 * length, max(LONGEST, options.length)), 0
@@ -47,7 +59,7 @@ class Epoch:
         return {"after": self.after, "restarts": self.restarts, "length": self.length}
 
 
-def _successes(study: Study, table: Table, members: Mask) -> list[bool]:
+def _successes(study: Study, table: Table, members: Mask, model: Callable[[], Model]) -> list[bool]:
     """For each finished trial of the model's, whether no earlier member was as good."""
     losses = judging.losses(study, table) / 2  # halved, so that the spread is finite
     feasible = judging.feasible(study, table, study.constraints) & ~np.isnan(losses).any(axis=1)
@@ -61,14 +73,30 @@ def _successes(study: Study, table: Table, members: Mask) -> list[bool]:
     missed = np.where(table.having("completed"), missed, np.inf)
     scores = np.where(feasible[:, None], losses, 2 + missed[:, None])
 
-    front, successes, counted = scores[:0], [], table.coming_from("model")
-    for index in np.flatnonzero(members & table.having("completed", "failed")):
-        better = not (front <= scores[index] + MARGIN).all(axis=1).any()
-        if better:
+    finished = np.flatnonzero(members & table.having("completed", "failed"))
+    front, better = scores[:0], np.zeros(len(table), dtype=bool)
+    for index in finished:
+        better[index] = not (front <= scores[index] + MARGIN).all(axis=1).any()
+        if better[index]:
             front = np.vstack([front[(front < scores[index]).any(axis=1)], scores[index]])
-        if counted[index]:
-            successes.append(better)
-    return successes
+    counted = finished[table.coming_from("model")[finished]]
+    if study.has_context and feasible[counted].any():
+        rivals = finished[feasible[finished]]
+        better[rivals[1:]] = _better_in_their_context(model(), table.rows[rivals])
+    return better[counted].tolist()
+
+
+def _better_in_their_context(model: Model, rows: Array) -> Mask:
+    """Whether each row but the first beats the settings before it, as predicted in its context."""
+    context = np.array([parameter.context for parameter in model.study.parameters.values()])
+    later = np.arange(1, len(rows))
+    if not len(later):
+        return np.zeros(0, dtype=bool)
+    own, beaten = Posterior(model, rows[later]).expected, np.zeros(len(later), dtype=bool)
+    for back in range(1, min(len(rows), RIVALS + 1)):
+        moved = np.where(context, rows[later], rows[np.maximum(later - back, 0)])
+        beaten |= (Posterior(model, moved).expected <= own + MARGIN).all(axis=1)
+    return ~beaten
 
 
 def box(region: Region, model: Model, centre: Array, length: float) -> Region:

@@ -1,205 +1,54 @@
-"""The next points of a study: probes owed, the initial design, then the model's choices."""
+"""The next points of a study, with what the model expects of them."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Sobol
+from app.domain.algorithm import Sobol
 from app.domain.errors import SpaceExhausted
-from app.domain.trials import Source
-from app.domain.values import Array
 from app.engine.jobs import Proposal, Proposed, Suggest
-from app.engine.models.model import FOCUS, Model, modelled
-from app.engine.models.posterior import Outlook
-from app.engine.space import probes
+from app.engine.models import estimates
 from app.engine.space.conflict import infeasibility
-from app.engine.space.region import Region
-from app.engine.space.space import Space
-from app.engine.space.tried import Tried
-from app.engine.strategy import trust_region
-from app.engine.strategy.design import FEW_POINTS, Design
-from app.engine.strategy.planner import Planner
-from app.engine.strategy.sharing import roomier, sharing, with_room
-from app.engine.strategy.stage import Stage
-
-Pick = tuple[Array | None, Source]
+from app.engine.strategy.batch import Batch, ModelledBatch
 
 
 def suggest(job: Suggest) -> Proposal:
     algorithm = job.snapshot.study.definition.algorithm
     if job.fallback or isinstance(algorithm, Sobol):
-        return _Batch(job).filled()
-    return _ModelledBatch(job, algorithm).filled()
-
-
-class _Batch:
-    """Space-filling points, taken one by one from what the call allows."""
-
-    def __init__(self, job: Suggest) -> None:
-        self.job, self.study, self.table = job, job.snapshot.study, job.snapshot.table
-        self.space = Space.of(self.study)
-        self.rng = np.random.default_rng([self.study.seed, job.snapshot.turn])
-        self.rows: list[Array] = []
-        self.sources: list[Source] = []
-
-        table, algorithm = self.table, self.study.definition.algorithm
-        moved = table.live & (table.rows != table.suggested).any(axis=1)
-        rows = np.vstack([table.rows[table.live], table.suggested[moved]])
-        tried = Tried(self.space, rows, getattr(algorithm, "min_distance", MIN_DISTANCE))
-        self.whole = Region(self.space, job.scope, job.snapshot.candidates, tried)
-        self.region = with_room(self.whole, job.shared, job.count)
-
-    def filled(self) -> Proposal:
-        job = self.job
-        while len(self.rows) < job.count:
-            row, source = self.pick()
-            if row is None:
-                break
-            if job.shared and (other := roomier(self.region, job.shared, row, job.count, self.rng)):
-                self.region = other
-                continue
-            self._verify(row)
-            self.rows.append(row)
-            self.sources.append(source)
-            if len(self.rows) < job.count:
-                self.take(row, source)
-
-        where = " for this context" if job.scope.fixed else ""
-        where = " with the shared settings" if job.shared else where
-        if not self.rows:
-            if not self.whole.is_feasible(self.rng):
-                raise infeasibility(self.study, self.whole, self.rng)
-            raise SpaceExhausted(f"every point{where} has been tried or is pending")
-        short = len(self.rows) < job.count
-        return self.proposal(f"the space is exhausted{where}" if short else None)
-
-    def pick(self) -> Pick:
-        return self.design.next(self.region), "fallback" if self.job.fallback else "sobol"
-
-    def take(self, row: Array, source: Source) -> None:
-        """Let the next members know about this one."""
-        self.region.tried.add(row)
-        if self.job.shared and len(self.rows) == 1:
-            self.region = sharing(self.region, self.job.shared, row)
-
-    def proposal(self, shortage: str | None) -> Proposal:
-        points = list(map(Proposed, map(self.study.point, self.rows), self.sources))
-        return Proposal(points, self.job.snapshot.state, shortage=shortage)
-
-    @cached_property
-    def design(self) -> Design:
-        drawn = int((~self.table.having("queued") & ~self.table.coming_from("probe")).sum())
-        algorithm = self.study.definition.algorithm
-        inner = (
-            not isinstance(algorithm, Sobol)
-            and max(algorithm.initial.count, drawn + self.job.count) <= FEW_POINTS
-        )
-        return Design(len(self.space.axes), self.study.seed, self.rng, drawn, inner)
-
-    def _verify(self, row: Array) -> None:
-        """The last word on validity, whatever chose the row. A failure leads to the fallback."""
-        pairs = zip(self.study.parameters.values(), row, self.whole.free, strict=True)
-        allowed = all(parameter.allows(code[None])[0] for parameter, code, free in pairs if free)
-        if not (allowed and self.whole.admits(row[None])[0]):
-            raise AssertionError(f"the search returned an invalid or repeated point: {row}")
-
-
-class _ModelledBatch(_Batch):
-    def __init__(self, job: Suggest, algorithm: Bayes | Evolution) -> None:
-        super().__init__(job)
-        self.algorithm, self.stage = algorithm, Stage(job, algorithm)
-        self.acquisition = algorithm.acquisition_for(len(self.study.goals))
-        self._owed = self._probes(self.table.suggested[probes.anchors(self.table)])
-        self._boxes: dict[tuple[Region, float], Region] = {}
-        self._fitted: tuple[Model, Planner] | None = None
-
-    def pick(self) -> Pick:
-        stage = self.stage
-        if stage.is_polishing(len(self.rows)):
-            return self._polished(), "polish"
-        if len(self._owed):
-            self._owed = self._owed[self.region.admits(self._owed)]
-            if len(self._owed):
-                return self._owed[0], "probe"
-        if stage.is_early(len(self.rows) - self.sources.count("probe")) or not stage.can_model:
-            row, solving = self.design.next(self.region), self.algorithm.initial.strategy != "sobol"
-            if row is not None and solving and stage.can_model:
-                row = self._planner().descending_from(row, self.region, self.acquisition)
-            return row, "initial"
-        return self._planned(), "model"
-
-    def take(self, row: Array, source: Source) -> None:
-        super().take(row, source)
-        if self._fitted:
-            self._planner().believe(row[None])
-        if source in ("initial", "model"):
-            self._owed = np.vstack([self._owed, self._probes(row[None])])
-
-    def proposal(self, shortage: str | None) -> Proposal:
-        proposal = super().proposal(shortage)
-        if self._fitted:
-            model, _ = self._fitted
-            pairs = zip(
-                proposal.points, Outlook(model, np.array(self.rows)).predictions(), strict=True
+        return _filled(Batch(job))
+    batch = ModelledBatch(job, algorithm)
+    proposal = _filled(batch)
+    if batch.planner:
+        model, rows = batch.model, np.array(batch.rows)
+        points = [
+            replace(
+                point,
+                predicted=predicted,
+                reason=reason if point.source in ("model", "polish") else None,
             )
-            points = [
-                Proposed(point.parameters, point.source, predicted) for point, predicted in pairs
-            ]
-            proposal = Proposal(
-                points, model.state, model.warnings(self.job.scope.constraints), shortage
+            for point, predicted, reason in zip(
+                proposal.points,
+                estimates.predictions(model, rows),
+                batch.planner.reasons(rows),
+                strict=True,
             )
-        if self.stage.epoch:
-            return replace(
-                proposal, state=proposal.state | {"trust_region": self.stage.epoch.state()}
-            )
-        return proposal
+        ]
+        warnings = estimates.warnings(model, job.scope.constraints)
+        proposal = Proposal(points, model.state, warnings, proposal.shortage)
+    if epoch := batch.stage.epoch:
+        return replace(proposal, state=proposal.state | {"trust_region": epoch.state()})
+    return proposal
 
-    @property
-    def _wanted(self) -> int:
-        return self.job.count - len(self.rows)
 
-    def _planned(self) -> Array | None:
-        if not (epoch := self.stage.epoch):
-            return self._planner().best_or_detour(self.region, self.acquisition, self._wanted)
-        box, centre = self._box(epoch.length), self._planner().leaders[0]
-        moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
-        return self._first_in([moving, box], self.acquisition)
-
-    def _polished(self) -> Array | None:
-        default = Bayes(surrogate=self.algorithm.surrogate)  # the study's own may only explore
-        acquisition = default.acquisition_for(len(self.study.goals))
-        return self._first_in([self._box(trust_region.POLISH_LENGTH)], acquisition)
-
-    def _first_in(self, regions: list[Region], acquisition: Acquisition) -> Array | None:
-        """The planner's choice in the first of these that has a point left, or else anywhere."""
-        for region in dict.fromkeys([*regions, self.region]):
-            if (row := self._planner().best_in(region, acquisition, self._wanted)) is not None:
-                return row
-        return None
-
-    def _box(self, length: float) -> Region:
-        planner, key = self._planner(), (self.region, length)
-        if key not in self._boxes:
-            self._boxes[key] = trust_region.box(
-                self.region, planner.model, planner.leaders[0], length
-            )
-        return self._boxes[key]
-
-    def _planner(self) -> Planner:
-        if self._fitted is None:
-            ranking, outcomes = self.stage.ranking, modelled(self.study, self.job.scope.constraints)
-            focus = self.region.pinned(self.table.rows[ranking[:FOCUS]])
-            model = Model.fit(
-                self.job.snapshot, self.space, outcomes, focus, self.algorithm.surrogate
-            )
-            planner = Planner(model, self.algorithm, self.whole, self.table, ranking, self.rng)
-            planner.believe(np.reshape(self.rows, (-1, len(self.space.axes))))
-            self._fitted = model, planner
-        return self._fitted[1]
-
-    def _probes(self, rows: Array) -> Array:
-        surrogate = self.algorithm.surrogate
-        if not isinstance(surrogate, Gp) or surrogate.gradient_source != "finite":
-            return rows[:0]
-        return probes.probes(self.space, rows, surrogate.gradient_step).reshape(-1, rows.shape[1])
+def _filled(batch: Batch) -> Proposal:
+    job = batch.job
+    batch.fill()
+    where = " for this context" if job.scope.fixed else ""
+    where = " with the shared settings" if job.shared else where
+    if not batch.rows:
+        if not batch.whole.is_feasible(batch.rng):
+            raise infeasibility(batch.study, batch.whole, batch.rng)
+        raise SpaceExhausted(f"every point{where} has been tried or is pending")
+    points = list(map(Proposed, map(batch.study.point, batch.rows), batch.sources))
+    shortage = f"the space is exhausted{where}" if len(points) < job.count else None
+    return Proposal(points, job.snapshot.state, shortage=shortage)

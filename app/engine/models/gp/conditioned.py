@@ -1,181 +1,152 @@
-"""An exact Gaussian process with given hyperparameters."""
+"""A Gaussian process conditioned on results, through a Cholesky factor that it keeps."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
-from scipy.linalg import cholesky, lapack
+import torch
+from scipy.linalg import blas, lapack
 
 from app.domain.values import Array
-from app.engine.models.data import STENCIL, Data
-from app.engine.models.gp.kernels import Correlation, Family
-from app.engine.models.surrogate import Draw
-from app.engine.models.warp import Warp
+from app.engine.models.data import Data
+from app.engine.models.gp.censoring import Sites
+from app.engine.models.gp.likelihoods import Observed
+from app.engine.models.gp.process import JITTER, GaussianProcess, Inputs, Problem, cholesky
+from app.engine.models.surrogate import Draw, Surrogate
+from app.engine.models.warp import Link
 
-# The share by which the diagonal is raised, so that replicates keep the matrix definite; and the
-# least noise of a derivative, which covers the rounding in its difference.
-JITTER = 1e-8
-SLOPE_FLOOR = 1e-5
-
-
-class Hyperparameters(NamedTuple):
-    """The amplitude and the noises are variances, in latent units."""
-
-    log_lengthscales: Array
-    log_amplitude: float
-    log_noise: float
-    log_slope_noise: float
-    bend: float
-
-    @classmethod
-    def from_vector(cls, vector: Array) -> Self:
-        return cls(vector[:-4], *vector[-4:].tolist())
-
-    def vector(self) -> Array:
-        return np.append(self.log_lengthscales, self[1:])
-
-    @property
-    def amplitude(self) -> float:
-        return float(np.exp(self.log_amplitude))
-
-    def factor(self, data: Data, correlation: Array, trend: Array, noise: Array) -> Array:
-        """L, from the correlation and the trend at the data's points."""
-        matrix = data.observed(self.amplitude * correlation + trend @ trend.T)
-        np.fill_diagonal(matrix, (1 + JITTER) * matrix.diagonal() + noise)
-        return cholesky(matrix, lower=True, check_finite=False)
-
-    def observations(self, data: Data, warp: Warp) -> tuple[Array, Array]:
-        """The latent values and then derivatives, and the variance of each one's noise."""
-        latent, given = warp(data.values), warp.width(data.values, data.noise)
-        noise = np.fmax(given**2, 0) + np.exp(self.log_noise) * data.learned_share
-        if data.operator is None:
-            return latent, noise
-        at = data.values[data.sloped[0]]
-        given = warp.width(at, data.slope_noise[data.sloped])
-        slope_noise = np.where(
-            np.isnan(given), np.exp(self.log_slope_noise), given**2 + SLOPE_FLOOR
-        )
-        return np.append(latent, warp.width(at, data.slopes[data.sloped])), np.append(
-            noise, slope_noise
-        )
+# The noise variance of a value that is taken as exact, as a share of its prior variance.
+EXACT = 30 * JITTER
 
 
 @dataclass(frozen=True)
-class GaussianProcess:
-    """mean(x) = m(x) + k(x, X) Aᵀ K⁻¹ z and variance(x) = k(x, x) - |L⁻¹ A k(X, x)|².
+class ConditionedGP(Surrogate):
+    """mean(x) = m(x) + v(x)·w and cov(x, x') = k(x, x') - v(x)·v(x').
 
-    K = L Lᵀ, and z is the data less the prior mean m.
-    A is the data's operator: the identity, unless there are derivatives. The covariance k is
-    the amplitude times the correlation, plus that of the trend.
+    Here K = L Lᵀ is the covariance of the observations, v(x) = L⁻¹ k(X, x), and w = L⁻¹ (z - m(X))
+    (Rasmussen and Williams, algorithm 2.1).
     """
 
-    hyperparameters: Hyperparameters
-    warp: Warp
-    correlation: Correlation
-    points: Array  # X
-    whitening: Array  # L⁻¹ A
-    weights: Array  # Aᵀ K⁻¹ z
-    noise: Array  # variances at X
-    results: int
-    """How many of X, at its start, are results. The rest serve derivatives, or are believed."""
+    process: GaussianProcess
+    link: Link
+    data: Data
+    """The results that it was first conditioned on."""
+    inputs: Inputs  # X
+    factor: Array  # L
+    whitened: Array  # w
+    noise: Array
+    """The variance of each value in `data`."""
 
     @classmethod
-    def of(
-        cls, data: Data, family: Family, hyper: Hyperparameters, warp: Warp | None = None
-    ) -> Self:
-        warp = warp or Warp.of(data.landmarks, hyper.bend)
-        correlation = Correlation(family, hyper.log_lengthscales)
-        latent, noise = hyper.observations(data, warp)
-        trend = family.trend(data.points)
-        latent = latent - data.seen(family.prior_mean(trend))
-        inverse = _inverse(hyper.factor(data, correlation(data.points, data.points), trend, noise))
-        whitening = data.at_points(inverse)
-        noise = np.append(noise[: len(data)], np.tile(2 * STENCIL**2 * noise[len(data) :], 2))
-        return cls(
-            hyper,
-            warp,
-            correlation,
-            data.points,
-            whitening,
-            (inverse @ latent) @ whitening,
-            noise,
-            len(data),
-        )
+    def of(cls, process: GaussianProcess, data: Data) -> Self:
+        problem = Problem(data)
+        joint = process.joint(problem)
+        factor = cholesky(joint.covariance.numpy())
+        whitened = blas.dtrsv(factor, joint.residuals.numpy(), lower=True)
+        noise = joint.noise.numpy()[: len(data)]
+        return cls(process, joint.link, data, problem.inputs, factor, whitened, noise)
 
     @property
-    def noise_variance(self) -> float:
-        """Of a typical result."""
-        return float(np.median(self.noise[: self.results]))
+    def noise_std(self) -> float:
+        return float(np.sqrt(np.median(self.noise)))
 
-    def conditioned_on(self, data: Data) -> Self:
-        return self.of(data, self.correlation.family, self.hyperparameters, self.warp)
+    @property
+    def log_lengthscales(self) -> Array:
+        return self.process.kernel.stationary.log_lengthscale.numpy()
 
     @cached_property
-    def _trend(self) -> Array:
-        return self.correlation.family.trend(self.points)
+    def average(self) -> float:
+        """Of the means at the results."""
+        return float(self.mean(self.data.features).mean())
 
-    def covariance(self, features: Array) -> tuple[Array, Array]:
-        """With X, and the trend at the features."""
-        trend = self.correlation.family.trend(features)
-        matrix = self.correlation(features, self.points)
-        matrix *= self.hyperparameters.amplitude
-        matrix += trend @ self._trend.T
-        return matrix, trend
+    @cached_property
+    def _weights(self) -> Array:
+        return blas.dtrsv(self.factor, self.whitened, lower=True, trans=True)
 
     def mean(self, features: Array) -> Array:
-        return self._mean(*self.covariance(features))
-
-    def _mean(self, cross: Array, trend: Array) -> Array:
-        return self.correlation.family.prior_mean(trend) + cross @ self.weights
+        """Quicker than `predict`."""
+        prior, cross = self._prior(features)
+        return prior + cross @ self._weights
 
     def predict(self, features: Array) -> tuple[Array, Array]:
-        cross, trend = self.covariance(features)
-        whitened = cross @ self.whitening.T
-        variance = (
-            self.hyperparameters.amplitude + np.vecdot(trend, trend) - np.vecdot(whitened, whitened)
-        )
-        return self._mean(cross, trend), np.sqrt(np.maximum(variance, 1e-12))
+        mean, projection = self.projected(features)
+        x = torch.from_numpy(features)
+        prior = self.process.kernel.forward(x, x, diag=True).numpy()
+        return mean, np.sqrt(np.maximum(prior - np.vecdot(projection, projection), 1e-12))
+
+    def projected(self, features: Array) -> tuple[Array, Array]:
+        """The mean, and v of shape (points, observations)."""
+        prior, cross = self._prior(features)
+        projection = blas.dtrsm(1, self.factor, cross.T, lower=True, overwrite_b=True).T
+        return prior + projection @ self.whitened, projection
+
+    def covariance(self, features: Array, projection: Array) -> Array:
+        """Among points of shape (..., m, width), given their v."""
+        x = torch.from_numpy(features)
+        prior = self.process.kernel.forward(x, x)
+        prior.diagonal(0, -2, -1).mul_(1 + EXACT)
+        return prior.numpy() - projection @ projection.swapaxes(-1, -2)
+
+    def correlated(self, features: Array, normals: Array) -> Array:
+        """Each row of independent standard normals, given the correlations of the points."""
+        covariance = self.covariance(features, self.projected(features)[1])
+        return normals @ cholesky(covariance).T / np.sqrt(covariance.diagonal())
 
     def leave_one_out(self) -> tuple[Array, Array]:
-        """By how much each result exceeds its mean given the others, and its standard deviation.
+        """The mean and standard deviation of each noisy value in `data`, given all the others.
 
-        Rasmussen and Williams, eq. 5.12. Only for a process without derivatives.
+        Rasmussen and Williams, eq. 5.12. For a censored result, that is its cavity.
         """
-        precision = (self.whitening**2).sum(axis=0)
-        return self.weights / precision, precision**-0.5
+        count, kernel = len(self.data), self.process.kernel
+        x, rows = self.inputs.points[:count], self.factor[:count]
+        inverse = lapack.dtrtri(self.factor, lower=True)[0][:, :count]
+        precision = np.einsum("ij,ij->j", inverse, inverse)
+        observed = self.process.mean.forward(x).numpy() + rows @ self.whitened
+        site = np.vecdot(rows, rows) - kernel.forward(x, x, diag=True).numpy() - self.noise
+        variance = 1 / precision - site * (self.data.censoring != 0)
+        return observed - self.whitened @ inverse / precision, np.sqrt(np.maximum(variance, 1e-12))
 
     def believing(self, features: Array) -> Self:
-        """Results equal to the mean leave the mean as it is, so only the factor grows."""
-        cross, trend = self.covariance(features)
-        whitened = cross @ self.whitening.T
-        remainder = self.hyperparameters.amplitude * self.correlation(features, features)
-        remainder += trend @ trend.T - whitened @ whitened.T
-        jitter = np.full(len(features), 100 * JITTER * self.hyperparameters.amplitude)
-        corner = _inverse(cholesky(remainder + np.diag(jitter), lower=True))
-        above = np.zeros((len(self.whitening), len(features)))
+        """The kriging believer (Ginsbourger et al., 2010): the mean stays, and the doubt goes."""
+        return self._extended(features, np.zeros(len(features)), np.zeros(len(features)))
+
+    def including(self, more: Data) -> Self:
+        """Conditioned on further results too."""
+        return self._extended(more.features, *self.innovations(more, *self.predict(more.features)))
+
+    def innovations(self, more: Data, mean: Array, std: Array) -> tuple[Array, Array]:
+        """How far further results lie from their predictions, and the variance of their noise."""
+        targets = self.process.likelihood.forward(Observed.of(more.without_gradients()))
+        excess, noise = targets.latent.numpy() - mean, targets.noise.numpy()
+        sites, censored = (
+            Sites.matching(-excess, std**2 + noise, more.censoring),
+            more.censoring != 0,
+        )
+        return excess + censored * sites.offsets, noise + censored * sites.variances
+
+    def draw(self, support: Array, rng: np.random.Generator) -> Draw:
+        """The mean, given an exact joint draw at the support. That works with any kernel."""
+        whitened = np.append(self.whitened, rng.normal(size=len(support)))
+        return Draw(self.link, replace(self.believing(support), whitened=whitened).mean)
+
+    def _prior(self, features: Array) -> tuple[Array, Array]:
+        """m(x), and the covariance of the points with the observations."""
+        x = torch.from_numpy(features)
+        cross = self.inputs.observe(self.process.kernel.forward(x, self.inputs.points))
+        return self.process.mean.forward(x).numpy(), cross.numpy()
+
+    def _extended(self, features: Array, excess: Array, noise: Array) -> Self:
+        """With more observations, which exceed their means by so much. L only gains rows."""
+        _, projection = self.projected(features)
+        corner = cholesky(self.covariance(features, projection) + np.diag(noise))
+        old = len(self.factor)
+        factor = np.zeros((old + len(features),) * 2, order="F")
+        factor[:old, :old], factor[old:, :old], factor[old:, old:] = self.factor, projection, corner
+        points = torch.cat([self.inputs.points, torch.from_numpy(features)])
         return replace(
             self,
-            points=np.vstack([self.points, features]),
-            whitening=np.block(
-                [[self.whitening, above], [-corner @ (whitened @ self.whitening), corner]]
-            ),
-            weights=np.append(self.weights, np.zeros(len(features))),
-            noise=np.append(self.noise, jitter),
+            inputs=replace(self.inputs, points=points),
+            factor=factor,
+            whitened=np.append(self.whitened, blas.dtrsv(corner, excess, lower=True)),
         )
-
-    def draw(self, rng: np.random.Generator) -> Draw:
-        """A draw from the prior, moved to fit the data by Matheron's rule (Wilson et al., 2020)."""
-        shape, tilt = self.correlation.draw(rng), rng.normal(size=2)
-
-        def prior(features: Array) -> Array:
-            trend = self.correlation.family.trend(features) @ tilt
-            return trend + np.sqrt(self.hyperparameters.amplitude) * shape(features)
-
-        seen = prior(self.points) + rng.normal(0, np.sqrt(self.noise))
-        update = replace(self, weights=self.weights - (self.whitening @ seen) @ self.whitening)
-        return Draw(self.warp, lambda features: prior(features) + update.mean(features))
-
-
-def _inverse(factor: Array) -> Array:
-    return lapack.dtrtri(factor, lower=True)[0]

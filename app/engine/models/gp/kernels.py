@@ -1,102 +1,197 @@
-"""A GPyTorch kernel, called on plain arrays without the lazy wrappers that slow it down."""
+"""The covariance of the latent function: the sum of the kernels in `KERNELS`.
 
+`forward` takes features of shapes (..., m, width) and (..., n, width) and gives (..., m, n). With
+`diag`, both are the same points, and it gives their variances, (..., m).
+"""
+
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from math import log, sqrt
 
 import numpy as np
 import torch
-from gpytorch.constraints import Positive
-from gpytorch.kernels import Kernel, MaternKernel, RBFKernel
+from gpytorch.kernels import Kernel
+from torch import Tensor
 
-from app.domain.values import Array, Indices, Mask
+from app.engine.models.gp.priors import HeavyTailedPrior, add_hyperparameter, log_variances
+from app.engine.models.gp.setting import Setting
+from app.engine.space.encoding import Kind
 
-SMOOTHNESS = {"matern32": 1.5, "matern52": 2.5, "rbf": np.inf}
-FOURIER_FEATURES = 512
-# Standard deviations of the trend's two terms, and how deep a bowl is expected of a goal.
-LEVEL_SPREAD = 3.0
+# The median lengthscale of each kind of feature, for a study of one parameter. Tuned. Distances
+# between random points grow with the number of parameters, so lengthscales do, by this power
+# (Hvarfner et al., 2024, take 0.5).
+LENGTHSCALES: dict[Kind, float] = {
+    "position": 0.21,
+    "level": 0.75,
+    "label": 1.05,
+    "described label": 1.8,
+    "descriptor": 0.5,
+}
+DIMENSION_POWER = 0.4
+LENGTHSCALE_BOUNDS = [0.005, 1e3]
+# Standard deviations of log lengthscales. Tuned. An ordered parameter's grows up to 1 with their
+# number, as does the share of them that hardly matter.
+ORDERED_SPREAD, ORDERED_SPREAD_POWER = 0.3, 0.3
+LABEL_SPREAD = 0.7
+DESCRIBED_SPREAD = 1.0
+# They also vary together by this much, since a response tends to be smooth in all its parameters
+# or in none. A few results can show that, long before they tell the parameters apart.
+SHARED_SPREAD = 0.8
+# The response varies more over the whole space than among the results so far. Tuned.
+LOG_AMPLITUDE, LOG_AMPLITUDE_SPREAD = 1.8, 1.2
+AMPLITUDE_BOUNDS = [0.1, 30.0]
+# Wide against latent values of about 1, so that the results decide.
+CONSTANT_VARIANCE = 9.0
+SPIKE_VARIANCE = 9.0
+# A spike is expected to be a tenth of the ranges wide, and narrows as its neighbours are measured.
+SPIKE_WIDTH, SPIKE_WIDTH_BOUNDS = 0.1, (1e-3, 0.3)
 BOWL_SPREAD = 0.32
-BOWL_DEPTH = 0.28
 
 
-@lru_cache(maxsize=64)
-def _module(name: str, width: int) -> Kernel:
-    # Building a module takes longer than a small fit's step. Each call sets its lengthscales anew.
-    in_logs = Positive(transform=torch.exp, inv_transform=torch.log)
-    options = {"ard_num_dims": width, "lengthscale_constraint": in_logs}
-    return (
-        RBFKernel(**options) if name == "rbf" else MaternKernel(SMOOTHNESS[name], **options)
-    ).double()
+def matern52(squares: Tensor) -> Tensor:
+    """(1 + s + s²/3) exp(-s), with s = √5 r (Rasmussen and Williams, eq. 4.17)."""
+    s = squares.mul_(5).clamp_min_(1e-30).sqrt_()
+    return (s + 1).addcmul_(s, s, value=1 / 3).mul_(s.neg().exp_())
 
 
-@dataclass(frozen=True)
-class Family:
-    """A kind of kernel on a space: its name, the group of each feature, and a trend."""
+def matern32(squares: Tensor) -> Tensor:
+    """(1 + s) exp(-s), with s = √3 r."""
+    s = squares.mul_(3).clamp_min_(1e-30).sqrt_()
+    return (s + 1).mul_(s.neg().exp_())
 
-    name: str
-    groups: Indices
-    radial: Mask
-    """The features that the trend's bowl spans."""
-    lean: int = 0
-    """1 if a bowl is expected, as of a quantity to minimise; -1 for a dome; 0 for neither."""
 
-    def trend(self, features: Array) -> Array:
-        """Functions whose weights have unit variance and are integrated out, shape (m, 2).
+def rbf(squares: Tensor) -> Tensor:
+    """exp(-r²/2)."""
+    return squares.mul_(-0.5).exp_()
 
-        One is a constant. The other is a bowl or dome over the box, of unit variance there before
-        scaling: it learns early whether edges are good or bad, which spares many trials in corners.
-        """
-        squares = np.minimum((features[:, self.radial] - 0.5) ** 2, 1)
-        count = squares.shape[1]
-        basis = np.full((len(features), 2), LEVEL_SPREAD)
-        basis[:, 1] = (
-            (12 * squares.sum(axis=1) - count) * BOWL_SPREAD / (0.8 * max(count, 1)) ** 0.5
+
+CORRELATIONS = {"matern52": matern52, "matern32": matern32, "rbf": rbf}
+
+
+class StationaryKernel(Kernel):  # type: ignore[misc]
+    """k(x, x') = amplitude · correlation(r), with r² = Σ (difference / lengthscale)²."""
+
+    log_lengthscale: Tensor  # one for each group of features
+    log_amplitude: Tensor
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.encoding, self.correlation = setting.encoding, CORRELATIONS[setting.options.kernel]
+        self.group_of = torch.from_numpy(self.encoding.group_of)
+        groups, size = self.encoding.groups, len(self.encoding.space.axes)
+        # A category's descriptors together span as much as one of them would alone.
+        alike = Counter(groups)
+        medians = [LENGTHSCALES[g.kind] * sqrt(alike[g]) * size**DIMENSION_POWER for g in groups]
+        ordered = min(ORDERED_SPREAD * size**ORDERED_SPREAD_POWER, 1)
+        spreads = {"position": ordered, "level": ordered, "label": LABEL_SPREAD}
+        low, high = map(log, setting.bounds.lengthscale or LENGTHSCALE_BOUNDS)
+        add_hyperparameter(
+            self,
+            "log_lengthscale",
+            tuple(map(log, medians)),
+            tuple(spreads.get(group.kind, DESCRIBED_SPREAD) for group in groups),
+            (low, high),
+            shared=SHARED_SPREAD,
         )
-        return basis
-
-    def prior_mean(self, trend: Array) -> Array:
-        return trend[:, 1] * (self.lean * BOWL_DEPTH / BOWL_SPREAD)
-
-
-@dataclass(frozen=True)
-class Correlation:
-    """A kernel with unit variance, and one lengthscale for each group of features."""
-
-    family: Family
-    log_lengthscales: Array
-
-    @cached_property
-    def _raw(self) -> torch.Tensor:
-        return torch.from_numpy(self.log_lengthscales[self.family.groups][None])
-
-    def _kernel(self) -> Kernel:
-        kernel = _module(self.family.name, len(self.family.groups))
-        kernel.raw_lengthscale.data = self._raw
-        return kernel
-
-    def __call__(self, left: Array, right: Array) -> Array:
-        with torch.inference_mode():
-            return self._kernel().forward(torch.from_numpy(left), torch.from_numpy(right)).numpy()
-
-    def differentiable(self, features: Array) -> tuple[Array, Callable[[Array], Array]]:
-        """The matrix R, and a map from W to the gradient of sum(W R) in the log lengthscales."""
-        kernel, points = self._kernel(), torch.from_numpy(features)
-        matrix = kernel.forward(points, points)
-
-        def gradient(weights: Array) -> Array:
-            (each,) = torch.autograd.grad(matrix, kernel.raw_lengthscale, torch.from_numpy(weights))
-            return np.bincount(self.family.groups, each.numpy()[0]).astype(float)
-
-        return matrix.detach().numpy(), gradient
-
-    def draw(self, rng: np.random.Generator) -> Callable[[Array], Array]:
-        """A function with this covariance, from random Fourier features (Rahimi, 2007)."""
-        frequencies = rng.normal(size=(len(self.family.groups), FOURIER_FEATURES))
-        frequencies /= np.exp(self._raw.numpy().T)
-        if np.isfinite(freedom := 2 * SMOOTHNESS[self.family.name]):  # a Matérn spectrum is a t
-            frequencies /= np.sqrt(rng.chisquare(freedom, FOURIER_FEATURES) / freedom)
-        phases = rng.uniform(0, 2 * np.pi, FOURIER_FEATURES)
-        weights = rng.normal(0, np.sqrt(2 / FOURIER_FEATURES), FOURIER_FEATURES)
-        return lambda features: (
-            torch.from_numpy(features @ frequencies + phases).cos_().numpy() @ weights
+        add_hyperparameter(
+            self,
+            "log_amplitude",
+            LOG_AMPLITUDE,
+            LOG_AMPLITUDE_SPREAD,
+            log_variances(setting.bounds.amplitude or AMPLITUDE_BOUNDS),
+            kind=HeavyTailedPrior,
         )
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        amplitude = self.log_amplitude.exp()
+        if diag:
+            return amplitude.expand(x1.shape[:-1])
+        scales = self.log_lengthscale.neg().exp()[self.group_of]
+        return amplitude * self.correlation(self.encoding.squared_distances(x1, x2, scales))
+
+
+class ConstantKernel(Kernel):  # type: ignore[misc]
+    """k(x, x') = variance: an unknown level, integrated out."""
+
+    VARIANCE = torch.tensor(CONSTANT_VARIANCE, dtype=torch.float64)
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        return self.VARIANCE.expand(x1.shape[:-1] if diag else (*x1.shape[:-1], x2.shape[-2]))
+
+
+class SpikeKernel(Kernel):  # type: ignore[misc]
+    """k(x, x') = variance · w(x) w(x') · rbf(x, x'), where w is an rbf around isolated results.
+
+    It lets the function reach a narrow peak or fall into a hole, and stay smooth elsewhere.
+    """
+
+    log_width: Tensor
+
+    @classmethod
+    def of(cls, setting: Setting) -> "SpikeKernel | None":
+        return None if setting.isolated is None else cls(setting)
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.encoding, self.centres = setting.encoding, torch.as_tensor(setting.isolated)
+        low, high = map(log, SPIKE_WIDTH_BOUNDS)
+        add_hyperparameter(self, "log_width", log(SPIKE_WIDTH), 1.0, (low, high))
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        scales = self.log_width.neg().exp().expand(self.encoding.width)
+
+        def closeness(left: Tensor, right: Tensor) -> Tensor:
+            return rbf(self.encoding.squared_distances(left, right, scales))
+
+        w1, w2 = (closeness(x, self.centres).amax(-1) for x in (x1, x2))
+        if diag:
+            return SPIKE_VARIANCE * w1 * w2
+        return SPIKE_VARIANCE * w1[..., :, None] * w2[..., None, :] * closeness(x1, x2)
+
+
+class BowlKernel(Kernel):  # type: ignore[misc]
+    @classmethod
+    def of(cls, setting: Setting) -> "BowlKernel | None":
+        return (
+            cls(setting)
+            if BOWL_SPREAD and setting.encoding.interior.any() and not setting.binary
+            else None
+        )
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.columns = torch.from_numpy(np.flatnonzero(setting.encoding.interior))
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        from app.engine.models.gp.means import bowl
+
+        a, b = (BOWL_SPREAD * bowl(x, self.columns) for x in (x1, x2))
+        return a * b if diag else a[..., :, None] * b[..., None, :]
+
+
+# Each makes its kernel, or gives None where it does not apply.
+KERNELS: dict[str, Callable[[Setting], Kernel | None]] = {
+    "stationary": StationaryKernel,
+    "constant": ConstantKernel,
+    "spike": SpikeKernel.of,
+    "bowl": BowlKernel.of,
+}
+
+
+class SumKernel(Kernel):  # type: ignore[misc]
+    """Calls its terms' `forward`, since GPyTorch's lazy wrappers cost more than the arithmetic."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__()
+        self.terms: list[Kernel] = []
+        for name, make in KERNELS.items():
+            if (kernel := make(setting)) is not None:
+                self.add_module(name, kernel)
+                self.terms.append(kernel)
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        first, *others = (kernel.forward(x1, x2, diag=diag) for kernel in self.terms)
+        return sum(others, first)

@@ -1,89 +1,77 @@
-"""What is expected of a Gaussian process's hyperparameters before there are results."""
+"""Hyperparameters, and what is expected of them before there are results."""
 
-from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import torch
+from gpytorch import Module
+from gpytorch.priors import Prior
+from torch import Tensor
 
-from app.domain.algorithm import HyperparameterBounds
-from app.domain.values import Array
-from app.engine.space.space import Space
-
-AMPLITUDE, NOISE = -4, -3  # their places in the vector
-# Log lengthscales vary together by this much, since a response tends to be smooth in all its
-# parameters or in none. A few results can show that, long before they tell the parameters apart.
-SHARED_SPREAD = 0.8
+Bounds = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Prior:
-    """A distribution, cut off at bounds, over a `Hyperparameters` vector."""
+class BoundedPrior(Prior):  # type: ignore[misc]
+    """A normal density over a vector, cut off at bounds, and scaled to be 1 at its centre.
 
-    centre: Array
-    spread: Array
-    low: Array
-    high: Array
-    precision: Array
-    """Of (vector - centre) / spread."""
+    Its covariance is diag(spread²) + shared², so with `shared` the entries vary together.
+    """
 
-    @classmethod
-    def of(
-        cls,
-        space: Space,
-        bends: tuple[float, float],
-        bounds: HyperparameterBounds,
-        all_stated: bool,
-    ) -> "Prior":
-        # Distances between random points grow with the dimension, so lengthscales do. So does the
-        # share of parameters that hardly matter, which sets an ordered one's own spread.
-        size, scatter = len(space.axes) ** 0.4, min(0.3 * len(space.axes) ** 0.3, 1)
-        described = np.bincount(space.owners)[space.owners] - 1
-        lengthscales, own_spreads = np.transpose(
-            [
-                {
-                    "position": (0.21, scatter),
-                    "level": (0.75, scatter),
-                    "label": (1.05, 0.7),
-                    "described label": (1.8, 1),
-                    "descriptor": (0.5 * np.sqrt(descriptors), 1),
-                }[kind]
-                for kind, descriptors in zip(space.kinds, described, strict=True)
-            ]
-        )
-        lengths = np.log(bounds.lengthscale or [0.005, 1e3])
-        entries = [(np.log(each * size), 1.0, *lengths) for each in lengthscales]
-        entries += [
-            # The response varies more over the whole space than among the results so far.
-            (1.8, 1.2, *2 * np.log(bounds.amplitude or [0.1, 30])),
-            # Stated noise is believed, unless the results plainly contradict it.
-            (-18.0, 3.0, -18.0, 2.0)
-            if all_stated
-            else (-7.0, 4.5, *2 * np.log(bounds.noise or [3e-4, 2])),
-            (-7.0, 4.0, *2 * np.log([3e-3, 100])),  # the noise of derivatives
-            (0.0, 1.3, *bends),
-        ]
-        precision = np.eye(len(entries))
-        precision[:AMPLITUDE, :AMPLITUDE] = np.linalg.inv(
-            np.diag(own_spreads**2) + SHARED_SPREAD**2
-        )
-        centre, spread, low, high = np.transpose(entries)
-        return cls(centre, spread, low, high, precision)
+    def __init__(
+        self, centre: tuple[float, ...], spread: tuple[float, ...], bounds: Bounds, shared: float
+    ) -> None:
+        super().__init__(validate_args=False)
+        self.centre, self.bounds = torch.tensor(centre, dtype=torch.float64), bounds
+        covariance = np.diag(np.square(spread)) + shared**2
+        self.spread = torch.from_numpy(np.sqrt(covariance.diagonal()))
+        self.precision = torch.from_numpy(np.linalg.inv(covariance))
 
-    def penalty(self, standard: Array) -> tuple[float, Array]:
-        """Minus the log density of (vector - centre) / spread, and its gradient.
+    def log_prob(self, x: Tensor) -> Tensor:
+        return -self.squared_distance(x) / 2
 
-        All are normal but the amplitude, a Student t, so that data can show that it is all noise.
-        """
-        gradient, amplitude = self.precision @ standard, standard[AMPLITUDE]
-        terms = standard * gradient / 2
-        terms[AMPLITUDE] = 1.5 * np.log1p(amplitude**2 / 2)
-        gradient[AMPLITUDE] = 3 * amplitude / (2 + amplitude**2)
-        return float(terms.sum()), gradient
+    def squared_distance(self, x: Tensor) -> Tensor:
+        offset = x - self.centre
+        return offset @ self.precision @ offset
 
-    @property
-    def noisy(self) -> Array:
-        """A start from which a fit can find noise that short lengthscales would explain away."""
-        return np.where(np.arange(-len(self.centre), 0) == NOISE, -1.0, self.centre)
 
-    @property
-    def mode(self) -> Array:
-        return self.centre.clip(self.low, self.high)
+class HeavyTailedPrior(BoundedPrior):
+    """Student's t with two degrees of freedom, which data can overrule."""
+
+    def log_prob(self, x: Tensor) -> Tensor:
+        return -1.5 * (self.squared_distance(x) / 2).log1p()
+
+
+def add_hyperparameter(
+    module: Module,
+    name: str,
+    centre: float | tuple[float, ...],
+    spread: float | tuple[float, ...],
+    bounds: Bounds,
+    shared: float = 0.0,
+    kind: type[BoundedPrior] = BoundedPrior,
+) -> None:
+    """Give the module a vector `name` that is fitted and saved. It starts at its prior's mode."""
+    centres, spreads = (v if isinstance(v, tuple) else (v,) for v in (centre, spread))
+    prior = _prior(f"{type(module).__name__}.{name}", kind, centres, spreads, bounds, shared)
+    module.register_parameter(name, torch.nn.Parameter(prior.centre.clamp(*bounds), False))
+    module.register_prior(f"{name}_prior", prior, name)
+
+
+# Every job builds its modules anew, and a prior takes longer to build than to use. The name is in
+# the key because GPyTorch counts a prior only once in a model.
+@lru_cache(maxsize=256)
+def _prior(
+    name: str,
+    kind: type[BoundedPrior],
+    centre: tuple[float, ...],
+    spread: tuple[float, ...],
+    bounds: Bounds,
+    shared: float,
+) -> BoundedPrior:
+    return kind(centre, spread, bounds, shared)
+
+
+def log_variances(deviations: list[float]) -> Bounds:
+    """From bounds on a standard deviation."""
+    low, high = 2 * np.log(deviations)
+    return float(low), float(high)

@@ -1,7 +1,7 @@
 """A Bayesian neural network, sampled by one SGLD chain that runs on through the whole study."""
 
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,33 +11,41 @@ from app.domain.values import Array
 from app.engine.jobs import State
 from app.engine.models.data import Data
 from app.engine.models.neural.sgld import SGLD
-from app.engine.models.surrogate import Draw
+from app.engine.models.surrogate import Draw, Surrogate
 from app.engine.models.warp import Warp
+from app.engine.space.encoding import Encoding
 
 # Draws taken along one stretch of the chain, for predictions.
 ENSEMBLE = 8
 # A latent variance. Without it the posterior of noise-free data is too sharp for any step size.
 NOISE_FLOOR = 0.05**2
+# Of the warp. It is chosen from the values alone, which cannot justify an extreme one.
+MOST_CURVATURE = 4.0
 
 
-class Network:
+class Network(Surrogate):
     """Every draw moves the chain on, and writes its new place into `state`."""
 
     def __init__(
-        self, data: Data, bends: tuple[float, float], options: Neural, state: State, seed: int
+        self,
+        data: Data,
+        encoding: Encoding,
+        curvatures: tuple[float, float],
+        options: Neural,
+        state: State,
+        seed: int,
     ) -> None:
-        self.options, self.state = options, state
-        self.warp = _most_normal(data, bends)
-        self._inputs, self._latent = (
-            torch.from_numpy(data.features),
-            torch.from_numpy(self.warp(data.values)),
-        )
-        given = self.warp.width(data.values, data.noise) ** 2
+        self.options, self.state, self._encoding = options, state, encoding
+        low, high = np.clip(curvatures, -MOST_CURVATURE, MOST_CURVATURE)
+        self.link = Warp.most_normal(data.summary.scale, data.summary.quantiles, (low, high))
+        self._inputs = self._one_hot(data.features)
+        self._latent = torch.from_numpy(self.link(data.values))
+        given = self.link.width(data.values, data.noise) ** 2
         self._learned = torch.from_numpy(data.learned_share)
         self._known_noise = torch.from_numpy(np.nan_to_num(given) + NOISE_FLOOR)
 
         # All weights are one vector, because the cost of a step is in the number of tensors.
-        widths = [data.features.shape[1], *options.hidden, 1]
+        widths = [self._inputs.shape[1], *options.hidden, 1]
         self._layers = list(pairwise(widths))
         self._sizes = [size for a, b in self._layers for size in (a * b, b)]
         rng = np.random.default_rng([seed, state.get("steps", 0)])
@@ -67,19 +75,16 @@ class Network:
         self._unused = self._ensemble[-1:]
 
     def predict(self, features: Array) -> tuple[Array, Array]:
-        draws = [
-            self._forward(weights, torch.from_numpy(features)).numpy() for weights in self._ensemble
-        ]
+        inputs = self._one_hot(features)
+        draws = [self._forward(weights, inputs).numpy() for weights in self._ensemble]
         return np.mean(draws, axis=0), np.std(draws, axis=0, ddof=1) + np.sqrt(NOISE_FLOOR)
 
-    def believing(self, features: Array) -> Self:
-        return self
-
-    def draw(self, rng: np.random.Generator) -> Draw:
+    def draw(self, support: Array, rng: np.random.Generator) -> Draw:
         weights = self._unused.pop() if self._unused else self._advance(self.options.steps)
-        return Draw(
-            self.warp, lambda features: self._forward(weights, torch.from_numpy(features)).numpy()
-        )
+        return Draw(self.link, lambda at: self._forward(weights, self._one_hot(at)).numpy())
+
+    def _one_hot(self, features: Array) -> torch.Tensor:
+        return torch.from_numpy(self._encoding.one_hot(features))
 
     def _forward(self, weights: torch.Tensor, features: torch.Tensor) -> torch.Tensor:
         """Scaled so that standard normal weights give a function of about unit size and range."""
@@ -105,11 +110,3 @@ class Network:
         self.state["steps"] = self.state.get("steps", 0) + steps
         self.state |= {"weights": self._weights.tolist(), "log_noise": self._log_noise.item()}
         return self._weights.detach().clone()
-
-
-def _most_normal(data: Data, bends: tuple[float, float]) -> Warp:
-    """Standardised values are equally likely under every warp, but for the Jacobian."""
-    warps = [Warp.of(data.landmarks, bend) for bend in np.linspace(*bends, 11).clip(-4, 4)]
-    return max(
-        warps, key=lambda warp: np.log(warp.stretch(data.landmarks)).sum() - warp.bend**2 / 8
-    )

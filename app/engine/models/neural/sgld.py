@@ -1,10 +1,11 @@
 """Stochastic gradient Langevin dynamics (Welling and Teh, 2011; Li et al., 2016)."""
 
-import inspect
 import math
+from collections.abc import Iterable
+from typing import Any
 
 import torch
-from torch.optim.optimizer import Optimizer, ParamsT
+from torch.optim import Optimizer
 
 
 class SGLD(Optimizer):
@@ -15,12 +16,9 @@ class SGLD(Optimizer):
     exp(-(loss + prior_precision |w|² / 2) / temperature).
     """
 
-    # Torch wraps this in a guard for its compiler, whose import takes seconds at the first call.
-    add_param_group = inspect.unwrap(Optimizer.add_param_group)
-
     def __init__(
         self,
-        params: ParamsT,
+        params: Iterable[torch.Tensor] | Iterable[dict[str, Any]],
         lr: float,
         generator: torch.Generator,
         temperature: float = 1.0,
@@ -34,6 +32,11 @@ class SGLD(Optimizer):
             params, defaults | {"preconditioned": preconditioned, "decay": decay, "eps": eps}
         )
         self.generator = generator
+
+    def add_param_group(self, param_group: dict[str, Any]) -> None:
+        # Torch's own first imports its compiler, which would hold up a suggest for seconds.
+        group = self.defaults | param_group
+        self.param_groups.append(group | {"params": list(group["params"])})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]  # it takes no closure

@@ -1,0 +1,152 @@
+"""Rows as features, the input of a surrogate."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from app.domain.parameters import Parameter
+from app.domain.study import Study
+from app.domain.values import Array, Indices, Mask
+from app.engine.space.axes import Axis, Levels, Range, axis_of
+from app.engine.space.space import Space
+
+# An ordered parameter with up to so many levels has no inside to speak of.
+FEW_LEVELS = 6
+# A category with more values is one column of indices, so that memory does not grow with them.
+ONE_HOT_LEVELS = 48
+# Bounds fit the results if they hold all but this share at each end, which may be slips of the
+# pen, and if the results span at least this share of them.
+STRAY_SHARE = 0.05
+LEAST_SPAN = 0.1
+
+Kind = Literal["position", "level", "label", "described label", "descriptor"]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Features that share a lengthscale."""
+
+    parameter: int
+    kind: Kind
+    width: int = 1
+
+
+class Encoding:
+    """The positions of ordered parameters, then each category's labels and its descriptors.
+
+    Two different labels are a distance of 1 apart.
+    """
+
+    @classmethod
+    def of(cls, study: Study, results: Array) -> Self:
+        """On the bounds that fit the rows of the results, so new bounds change no prediction."""
+        pairs = zip(study.versions.values(), results.T, strict=True)
+        return cls(Space(list(study.parameters), [_fitting_axis(*pair) for pair in pairs]))
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.groups = [
+            Group(index, "position" if space.sizes[index] > FEW_LEVELS else "level")
+            for index in np.flatnonzero(space.ordered).tolist()
+        ]
+        self._labels: list[tuple[int, Levels, bool]] = []
+        indexed = []
+        for index, axis in enumerate(space.axes):
+            if isinstance(axis, Levels) and not axis.ordered:
+                described, one_hot = axis.descriptors.shape[1], axis.size <= ONE_HOT_LEVELS
+                self._labels.append((index, axis, one_hot))
+                indexed += [] if one_hot else [len(self.groups)]
+                kind: Kind = "described label" if described else "label"
+                self.groups.append(Group(index, kind, axis.size if one_hot else 1))
+                self.groups += [Group(index, "descriptor")] * described
+
+        self.group_of = np.repeat(np.arange(len(self.groups)), [g.width for g in self.groups])
+        """For each feature."""
+        self.interior: Mask = np.array([g.kind == "position" for g in self.groups])[self.group_of]
+        """The features that are positions on a continuum, or among many levels."""
+        self._is_index = np.isin(self.group_of, indexed)
+        self._index_columns = np.flatnonzero(self._is_index).tolist()
+        self._is_coordinate = torch.from_numpy(~self._is_index).double()
+
+    @property
+    def width(self) -> int:
+        return len(self.group_of)
+
+    def features(self, rows: Array) -> Array:
+        positions = self.space.positions(rows)
+        if not self._labels:
+            return positions
+        blocks = [positions[:, self.space.ordered]]
+        for index, axis, one_hot in self._labels:
+            levels = (positions[:, index : index + 1] * axis.size).astype(int)
+            blocks.append(_one_hot(levels, axis.size) if one_hot else levels)
+            blocks.append(axis.descriptors[levels[:, 0]])
+        return np.hstack(blocks)
+
+    def one_hot(self, features: Array) -> Array:
+        """With the columns of indices written out too."""
+        sizes = [axis.size for _, axis, one_hot in self._labels if not one_hot]
+        parts = np.split(features, [c + k for c in self._index_columns for k in (0, 1)], axis=1)
+        parts[1::2] = map(_one_hot, parts[1::2], sizes)
+        return np.hstack(parts)
+
+    def units_per_position(self, rows: Array) -> Array:
+        """What turns a derivative by each ordered parameter into one by its feature, or NaN."""
+        scales = np.full(rows.shape, np.nan)
+        for index, axis in enumerate(self.space.axes):
+            if isinstance(axis, Range):
+                scales[:, index] = axis.units_per_position(rows[:, index])
+        return scales[:, self.space.ordered]
+
+    def squared_distances(self, x1: Tensor, x2: Tensor, scales: Tensor) -> Tensor:
+        """Σ (scale · difference)² over the features, shape (..., m, n). Rounding may pass 0."""
+        weights = scales * self._is_coordinate if self._index_columns else scales
+        a, b = x1 * weights, x2 * weights
+        # |a|² + |b|² - 2 a·b as one product, which spares three passes over the result.
+        a_norm, b_norm = a.square().sum(-1, keepdim=True), b.square().sum(-1, keepdim=True)
+        left = torch.cat([-2 * a, a_norm, torch.ones_like(a_norm)], -1)
+        squares = left @ torch.cat([b, torch.ones_like(b_norm), b_norm], -1).mT
+        for column in self._index_columns:
+            differ = x1[..., :, None, column] != x2[..., None, :, column]
+            squares = squares + differ * scales[column].square()
+        return squares
+
+    def distances(self, left: Array, right: Array) -> Array:
+        """Between features, with every parameter on its own range. Shape (m, n)."""
+        ones = torch.ones(self.width, dtype=torch.float64)
+        squares = self.squared_distances(torch.from_numpy(left), torch.from_numpy(right), ones)
+        return squares.clamp_min_(0).sqrt_().numpy()
+
+
+def _one_hot(levels: Array | Indices, size: int) -> Array:
+    return (levels == np.arange(size)) * np.sqrt(0.5)
+
+
+def _fitting_axis(versions: list[Parameter], codes: Array) -> Axis:
+    """The oldest bounds that fit the results, or else today's, extended to reach them."""
+    current = axis_of(versions[-1])
+    if versions[-1].limits is None or not len(codes):
+        return current
+    if len(versions) == 1 and current.low <= codes.min() and codes.max() <= current.high:
+        return current
+    strays = int(np.ceil(STRAY_SHARE * len(codes))) if len(codes) > 4 else 0
+    ends = np.sort(codes)[[strays, -1 - strays]]
+    for axis in map(axis_of, versions):
+        low, high = axis.position(ends)
+        span = np.ptp(axis.position(codes))
+        if axis.log == current.log and low > -0.1 and high < 1.1 and span >= LEAST_SPAN:
+            return axis
+    if not isinstance(current, Range):
+        return current
+    # In steps of half the range, so that the bounds do not move with every result.
+    low, high = current.position(ends).clip(-1e6, 1e6)
+    low, high = min(np.floor(2 * low + 0.5) / 2, 0), max(np.ceil(2 * high - 0.5) / 2, 1)
+    if (low, high) == (0, 1):
+        return current
+    shares, bounds = np.array([low, high]), np.array([current.low, current.high])
+    if current.log:
+        return Range(*(bounds[0] * (bounds[1] / bounds[0]) ** shares).clip(0, 1e300), None, True)
+    return Range(*bounds[0] + np.ptp(bounds) * shares, None, False)

@@ -1,0 +1,162 @@
+"""The points of one call: probes owed, the initial design, then the model's choices."""
+
+from functools import cached_property
+
+import numpy as np
+
+from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Sobol
+from app.domain.trials import Source
+from app.domain.values import Array
+from app.engine.jobs import Suggest
+from app.engine.models.model import Model
+from app.engine.space import probes
+from app.engine.space.region import Region
+from app.engine.space.space import Space
+from app.engine.space.tried import Tried
+from app.engine.strategy import trust_region
+from app.engine.strategy.design import FEW_POINTS, Design
+from app.engine.strategy.planner import Planner
+from app.engine.strategy.rules import RULES
+from app.engine.strategy.stage import Stage
+
+Pick = tuple[Array | None, Source]
+
+
+class Batch:
+    """Space-filling points, taken one by one from what the call allows."""
+
+    def __init__(self, job: Suggest) -> None:
+        self.job, self.study, self.table = job, job.snapshot.study, job.snapshot.table
+        self.space = Space.of(self.study)
+        self.rng = np.random.default_rng([self.study.seed, job.snapshot.turn])
+        self.rows: list[Array] = []
+        self.sources: list[Source] = []
+
+        table, algorithm = self.table, self.study.definition.algorithm
+        moved = table.live & (table.rows != table.suggested).any(axis=1)
+        rows = np.vstack([table.rows[table.live], table.suggested[moved]])
+        tried = Tried(self.space, rows, getattr(algorithm, "min_distance", MIN_DISTANCE))
+        self.region = self.whole = Region(self.space, job.scope, job.snapshot.candidates, tried)
+        self._rules = [rule(job, self.rng) for rule, applies in RULES.items() if applies(job)]
+        for rule in self._rules:
+            self.region = rule.before(self.region)
+
+    def fill(self) -> None:
+        """With as many points as were asked for, or as are left."""
+        while len(self.rows) < self.job.count:
+            row, source = self.pick()
+            if row is None:
+                return
+            if other := next(
+                filter(None, (r.instead(self.region, row) for r in self._rules)), None
+            ):
+                self.region = other
+                continue
+            self._verify(row)
+            self.rows.append(row)
+            self.sources.append(source)
+            if len(self.rows) < self.job.count:
+                self.take(row, source)
+
+    def pick(self) -> Pick:
+        return self.design.next(self.region), "fallback" if self.job.fallback else "sobol"
+
+    def take(self, row: Array, source: Source) -> None:
+        """Let the next members know about this one."""
+        self.region.tried.add(row)
+        for rule in self._rules:
+            self.region = rule.after(self.region, self.rows)
+
+    @cached_property
+    def design(self) -> Design:
+        drawn = int((~self.table.having("queued") & ~self.table.coming_from("probe")).sum())
+        algorithm = self.study.definition.algorithm
+        inner = (
+            not isinstance(algorithm, Sobol)
+            and max(algorithm.initial.count, drawn + self.job.count) <= FEW_POINTS
+        )
+        return Design(len(self.space.axes), self.study.seed, self.rng, drawn, inner)
+
+    def _verify(self, row: Array) -> None:
+        """The last word on validity, whatever chose the row. A failure leads to the fallback."""
+        pairs = zip(self.study.parameters.values(), row, self.whole.free, strict=True)
+        allowed = all(parameter.allows(code[None])[0] for parameter, code, free in pairs if free)
+        if not (allowed and self.whole.admits(row[None])[0]):
+            raise AssertionError(f"the search returned an invalid or repeated point: {row}")
+
+
+class ModelledBatch(Batch):
+    def __init__(self, job: Suggest, algorithm: Bayes | Evolution) -> None:
+        super().__init__(job)
+        self.algorithm, self.stage = algorithm, Stage(job, algorithm)
+        self.acquisition = algorithm.acquisition_for(len(self.study.goals))
+        self.planner: Planner | None = None
+        """Once the model has been asked."""
+        self._owed = self._probes(self.table.suggested[probes.anchors(self.table)])
+        self._boxes: dict[tuple[Region, float], Region] = {}
+
+    @property
+    def model(self) -> Model:
+        return self.stage.model
+
+    def pick(self) -> Pick:
+        stage = self.stage
+        if stage.is_polishing(len(self.rows)):
+            return self._polished(), "polish"
+        if len(self._owed):
+            self._owed = self._owed[self.region.admits(self._owed)]
+            if len(self._owed):
+                return self._owed[0], "probe"
+        if stage.is_early(len(self.rows) - self.sources.count("probe")) or not stage.can_model:
+            row, solving = self.design.next(self.region), self.algorithm.initial.strategy != "sobol"
+            if row is not None and solving and stage.can_model:
+                row = self._planner().descending_from(row, self.region, self.acquisition)
+            return row, "initial"
+        return self._planned(), "model"
+
+    def take(self, row: Array, source: Source) -> None:
+        super().take(row, source)
+        if self.planner:
+            self.planner.believe(row[None])
+        if source in ("initial", "model"):
+            self._owed = np.vstack([self._owed, self._probes(row[None])])
+
+    def _planned(self) -> Array | None:
+        if not (epoch := self.stage.epoch):
+            return self._first_in([], self.acquisition)
+        box, centre = self._box(epoch.length), self._planner().best_row
+        moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
+        return self._first_in([moving, box], self.acquisition)
+
+    def _polished(self) -> Array | None:
+        default = Bayes(surrogate=self.algorithm.surrogate)  # the study's own may only explore
+        acquisition = default.acquisition_for(len(self.study.goals))
+        return self._first_in([self._box(trust_region.POLISH_LENGTH)], acquisition)
+
+    def _first_in(self, regions: list[Region], acquisition: Acquisition) -> Array | None:
+        """The planner's choice in the first of these that has a point left, or else anywhere."""
+        wanted = self.job.count - len(self.rows)
+        for region in dict.fromkeys([*regions, self.region]):
+            if (row := self._planner().best_in(region, acquisition, wanted)) is not None:
+                return row
+        return None
+
+    def _box(self, length: float) -> Region:
+        if (key := (self.region, length)) not in self._boxes:
+            centre = self._planner().best_row
+            self._boxes[key] = trust_region.box(self.region, self.model, centre, length)
+        return self._boxes[key]
+
+    def _planner(self) -> Planner:
+        if self.planner is None:
+            self.planner = Planner(
+                self.model, self.algorithm, self.whole, self.stage.ranking, self.rng
+            )
+            self.planner.believe(np.reshape(self.rows, (-1, len(self.space.axes))))
+        return self.planner
+
+    def _probes(self, rows: Array) -> Array:
+        surrogate = self.algorithm.surrogate
+        if not isinstance(surrogate, Gp) or surrogate.gradient_source != "finite":
+            return rows[:0]
+        return probes.probes(self.space, rows, surrogate.gradient_step).reshape(-1, rows.shape[1])
