@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import moocore
 import numpy as np
 
+from app.domain import validity
 from app.domain.definition import Outcome
 from app.domain.errors import shown
 from app.domain.expressions.evaluate import Leeway, holds, shortfall
 from app.domain.parameters import IntParameter
-from app.domain.study import Constraint, Study, disallowed, known, measured
+from app.domain.study import Constraint, Study, disallowed, measured
 from app.domain.table import Table
+from app.domain.validity import admissible, keeps
 from app.domain.values import Array, Indices, Mask
 
-# Shares of a parameter's range. Pumps and balances miss their set points by about the first.
-MEASUREMENT_SLACK = 0.01
-EQUALITY_SLACK = 1e-9
+MEASUREMENT_SLACK = validity.MEASUREMENT_SLACK
 
 
 def loss(goal: Outcome, values: Array) -> Array:
@@ -35,30 +35,6 @@ def pareto(points: Array) -> Mask:
     if points.shape[1] == 1 or not len(points):
         return np.arange(len(points)) == (points[:, 0].argmin() if len(points) else 0)
     return np.asarray(moocore.is_nondominated(points), dtype=bool)
-
-
-def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
-    """Trials whose point could be run again: nearly valid as run, or valid as suggested."""
-
-    def valid(rows: Array) -> Mask:
-        radii: dict[str, float | Array] = {**slack(study, MEASUREMENT_SLACK)}
-        inside = np.ones(len(rows), dtype=bool)
-        for (name, parameter), codes in zip(study.parameters.items(), rows.T, strict=True):
-            if parameter.limits:
-                low, high = parameter.limits
-                margin, nearest = np.array(MEASUREMENT_SLACK * (high - low)), codes.clip(low, high)
-                if getattr(parameter, "log", False):  # 1 % of the linear range may be decades
-                    margin = np.minimum(
-                        margin, nearest * np.expm1(MEASUREMENT_SLACK * np.log(high / low))
-                    )
-                    radii |= {name: margin} if name in radii else {}
-                inside &= parameter.context | (np.abs(codes - nearest) <= margin)
-        return inside & holds(known(constraints), study.columns(rows), Leeway(radii))
-
-    result = valid(table.rows)
-    if (doubtful := ~result & table.issued).any():
-        result[doubtful] = valid(table.suggested)[doubtful]
-    return result
 
 
 def feasible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
@@ -102,13 +78,9 @@ def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
     for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
         for index in np.flatnonzero(~parameter.allows(codes)).tolist():
             found.append((index, disallowed(parameter, parameter.setting(codes[index].item()))))
-    columns, leeway = study.columns(table.rows), Leeway(slack(study, EQUALITY_SLACK))
-    for constraint in study.constraints:
-        if not constraint.measured:
-            met = np.broadcast_to(holds(constraint.condition, columns, leeway), len(table))
-            found += [
-                (i, f"it breaks {shown(constraint.text)}") for i in np.flatnonzero(~met).tolist()
-            ]
+    for constraint in (each for each in study.constraints if not each.measured):
+        why = f"it breaks {shown(constraint.text)}"
+        found += [(i, why) for i in np.flatnonzero(~keeps(study, constraint, table.rows)).tolist()]
     return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
 
 

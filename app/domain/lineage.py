@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeVar
 
+import numpy as np
+
 from app.domain.definition import Definition, Outcome
 from app.domain.parameters import (
     CategoricalParameter,
@@ -13,7 +15,7 @@ from app.domain.parameters import (
     OrdinalParameter,
     Parameter,
 )
-from app.domain.values import Point
+from app.domain.values import Array, Point
 
 Item = TypeVar("Item")
 Variable = Parameter | Outcome
@@ -72,6 +74,21 @@ def inherited(definitions: Sequence[Definition]) -> dict[str, Variable]:
             for name, new in variables(definition).items()
         }
     return known
+
+
+def past_levels(definitions: Sequence[Definition]) -> dict[str, Array]:
+    """Every level, rising, of each numeric ordinal that has lost some."""
+    known: dict[str, set[Choice]] = {}
+    for carry, definition in zip([Carry({}, {}), *carries(definitions)], definitions, strict=True):
+        known = carry.renamed(known)
+        for listed in definition.parameters:
+            if isinstance(listed, ListParameter) and not listed.holds_text:
+                known.setdefault(listed.name, set()).update(listed.values)
+    return {
+        p.name: np.sort(np.array(list(known[p.name]), dtype=float))
+        for p in definitions[-1].parameters
+        if isinstance(p, OrdinalParameter) and p.limits and len(known[p.name]) > len(p.values)
+    }
 
 
 def _with_unit(new: Variable, old: Variable | None) -> Variable:

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.domain import lineage
 from app.domain.definition import Definition
-from app.domain.errors import invalid, not_among, pointer, shown, within
+from app.domain.errors import Refusal, invalid, not_among, pointer, shown, within
 from app.domain.expressions.operands import Category, Operand, membership
 from app.domain.expressions.parser import parse_condition, parse_term
 from app.domain.expressions.tree import (
@@ -52,6 +52,7 @@ class Study:
         _check_previous_values(definition)
         self.carries = lineage.carries([*past, definition])
         self.inherited = lineage.inherited([*past, definition])
+        self.past_levels = lineage.past_levels([*past, definition])
         self.definition = definition
         self.name = definition.name
         self.seed = definition.seed or 0
@@ -118,9 +119,12 @@ class Study:
     def read_point(self, given: Point, required: Iterable[str] = ()) -> Point:
         """Settings of the right kinds, in the study's order. They may lie out of bounds."""
         point = {}
-        for name, setting in given.items():
-            with within(name):
+        try:
+            for name, setting in given.items():
                 point[name] = self.parameter(name).read(setting)
+        except Refusal:
+            with within(name):  # entered only now, as it costs more than reading a setting
+                raise
         if missing := [name for name in required if name not in point]:
             raise invalid(f"a value is needed for {shown(missing, 300)}", missing[0])
         return {name: point[name] for name in self.parameters if name in point}

@@ -58,6 +58,8 @@ class Leeway:
     """A comparison holds if moving these names by so much could make it hold."""
     continuous: Mapping[str, float] = field(default_factory=dict)
     """Inequalities on these names hold in plain float arithmetic, and equalities to so much."""
+    share_of_limit: float | None = None
+    """Against a constant other than 0, slack makes up for at most this share of it."""
 
 
 DECIMALS = Leeway()
@@ -100,6 +102,10 @@ def _compare(comparison: Compare, columns: Columns, leeway: Leeway) -> Mask:
         return gap <= 0 if relation == "<=" else gap < 0
     slack = {} if relation == "!=" else leeway.slack
     low, high = bounds(comparison.gap, columns, {**leeway.continuous, **slack})
+    for side in (comparison.left, comparison.right) if slack and leeway.share_of_limit else ():
+        if not side.names and (reach := leeway.share_of_limit * np.abs(value(side, columns))):
+            gap = value(comparison.gap, columns)
+            low, high = np.maximum(low, gap - reach), np.minimum(high, gap + reach)
     match relation:
         case "<=":
             return low <= 0
