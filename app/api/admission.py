@@ -1,6 +1,7 @@
-"""Refuse at once the work that would only wait, or fill the memory."""
+"""Refuse at once the work that would only wait, or fill the memory. Let reads in by turns."""
 
 import re
+from contextlib import AsyncExitStack
 from functools import partial
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -10,11 +11,15 @@ from app.api.body import MAX_BODY_BYTES
 from app.api.metrics import Metrics
 from app.api.problems import refusal_response
 from app.domain.errors import Unavailable
+from app.studies.lanes import Lanes
 
 SMALL_BODY_BYTES = 64 * 2**10
 """This much of every body is always taken, so that uploads never keep a result out."""
+READS_AT_ONCE = 2
+"""Of one study, so that its readers leave threads for the others."""
 
 _COMPUTING = re.compile(r"/studies/[^/]+/(suggest|recommend|predict|insights)")
+_STUDY = re.compile(r"/studies(?:/|$)([^/]*)")
 _MONITORING = ("/health", "/metrics")
 
 
@@ -23,7 +28,7 @@ class Admission:
         self.app, self.max_waiting = app, max_waiting
         # Two lines, so that results still land when the workers are swamped.
         self.waiting = {"compute": 0, "storage": 0}
-        self.held_bytes = 0
+        self.held_bytes, self.reads = 0, Lanes(READS_AT_ONCE)
         metrics.body_bytes.set_function(lambda: self.held_bytes)
         for line in self.waiting:
             metrics.waiting.labels(line).set_function(partial(self.waiting.__getitem__, line))
@@ -51,7 +56,20 @@ class Admission:
 
         self.waiting[line] += 1
         try:
-            await self.app(scope, counted, send)
+            if line == "storage" and scope["method"] == "GET" and (study := _STUDY.match(path)):
+                await self._read(study[1], scope, counted, send)
+            else:
+                await self.app(scope, counted, send)
         finally:
             self.waiting[line] -= 1
             self.held_bytes -= held
+
+    async def _read(self, study: str, scope: Scope, receive: Receive, send: Send) -> None:
+        async with AsyncExitStack() as turn:
+            await turn.enter_async_context(self.reads[study])
+
+            async def sending(message: Message) -> None:
+                await turn.aclose()  # or a caller that is slow to take its answer would keep it
+                await send(message)
+
+            await self.app(scope, receive, sending)

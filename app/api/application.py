@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -41,8 +42,9 @@ def create_app(
             log.info("the API key is kept in %s; `asktell key` shows it", settings.api_key_file)
         if not key and not is_loopback(settings.host):
             log.warning("ASKTELL_API_KEY is not set, so only callers on this machine are answered")
-        async with running(opened, Measured(compute or _workers(settings), metrics)) as service:
-            gc.freeze()  # what start-up made is never garbage, so spare requests the search
+        measured = Measured(compute or _workers(settings), metrics)
+        async with running(opened, measured, settings.workers) as service:
+            _tune_interpreter()
             yield {"service": service, "metrics": metrics}
 
     app = FastAPIOffline(
@@ -65,6 +67,15 @@ def create_app(
     problems.install(app)
     openapi.install(app)
     return app
+
+
+def _tune_interpreter() -> None:
+    gc.freeze()  # what start-up made is never garbage, so spare requests the search
+    # A search stops every thread, and large requests make millions of objects but few cycles.
+    gc.set_threshold(20_000, 20, 100)
+    # A request gives up the GIL at each query and each write to a socket. Beside a thread that
+    # computes, it waits so long to get it back: by default 5 ms, a hundred times over.
+    sys.setswitchinterval(5e-5)
 
 
 def _workers(settings: Settings) -> Compute:

@@ -35,18 +35,40 @@ async def read_body(request: Request) -> bytes:
     return bytes(body)
 
 
+def _parsed(body: bytes) -> Any:
+    check_count(body)
+    try:
+        # NaN passes here so that validation can name its field. Lone surrogates do not.
+        return from_json(body.decode("utf-8-sig"), allow_inf_nan=True)
+    except ValueError as error:
+        raise invalid(f"the body is not valid JSON in UTF-8: {error}") from None
+
+
 class _ParsedRequest(Request):
-    def __init__(self, request: Request, body: bytes) -> None:
+    def __init__(self, request: Request, body: bytes, content: Any) -> None:
         # `curl -d` and many instrument toolkits label JSON as a form or as text.
         headers = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
         request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
         super().__init__(request.scope, request.receive)
-        self._body = body if body.strip() else b""
-        try:
-            # NaN passes here so that validation can name its field. Lone surrogates do not.
-            self._json = self._body and from_json(body.decode("utf-8-sig"), allow_inf_nan=True)
-        except ValueError as error:
-            raise invalid(f"the body is not valid JSON in UTF-8: {error}") from None
+        self._given, self._content = body, content
+
+    async def body(self) -> bytes:
+        return self._given
+
+    async def json(self) -> Any:
+        return self._content
+
+
+async def _with_json(request: Request, screen: Screen) -> Request:
+    body = await read_body(request)
+    if not body or body.isspace():
+        return _ParsedRequest(request, b"", None)
+    if len(body) <= LARGE_BYTES:
+        return _ParsedRequest(request, body, _parsed(body))
+    # One at a time for each study, or it could take every thread.
+    async with request.state.service.lock(f"{request.path_params.get('name')}/body"):
+        content = await asyncio.to_thread(lambda: screen.checked(_parsed(body)))
+    return _ParsedRequest(request, body, content)
 
 
 class JsonRoute(APIRoute):
@@ -60,11 +82,6 @@ class JsonRoute(APIRoute):
                 raise invalid(
                     not_among(name, "a query parameter of this route", sorted(known)), "query", name
                 )
-            if screen:
-                check_count(body := await read_body(request))
-                request = _ParsedRequest(request, body)
-                if len(await request.body()) > LARGE_BYTES:
-                    await asyncio.to_thread(screen.check, await request.json())
-            return await handle(request)
+            return await handle(await _with_json(request, screen) if screen else request)
 
         return parse_first

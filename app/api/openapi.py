@@ -35,7 +35,7 @@ def _amended(document: dict[str, Any]) -> dict[str, Any]:
                 }
             responses["4XX"] = {"description": "Refused, with nothing changed", "content": _PROBLEM}
             responses["5XX"] = {
-                "description": "Send it again, with the same key",
+                "description": "Send it again, with the same key, unless it is `unconfirmed`",
                 "content": _PROBLEM,
             }
             if path not in PUBLIC_PATHS:

@@ -18,6 +18,7 @@ from app.domain.errors import (
     Refusal,
     Unauthorised,
     Unavailable,
+    Unconfirmed,
     pointer,
     shown,
 )
@@ -67,15 +68,26 @@ def refusal_response(refusal: Refusal) -> Response:
         headers["WWW-Authenticate"] = "Bearer"
     if isinstance(refusal, Unavailable):
         log.error("%s", refusal.detail)
-        headers["Retry-After"] = "1"
+        if not isinstance(refusal, Unconfirmed):
+            headers["Retry-After"] = "1"
     faults = refusal.faults or ([Fault("", refusal.detail)] if refusal.status == 422 else [])
     return problem(refusal.status, refusal.slug, refusal.title, refusal.detail, faults, headers)
+
+
+def interrupted(method: str, detail: str) -> Response:
+    """For a request that may have taken effect. A POST has its key, so it can be sent again."""
+    kind = Unconfirmed if method in ("PATCH", "DELETE") else Unavailable
+    return refusal_response(kind(detail))
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(Refusal)
     async def refused(_: Request, refusal: Refusal) -> Response:
         return refusal_response(refusal)
+
+    @app.exception_handler(Unconfirmed)
+    async def unconfirmed(request: Request, refusal: Unconfirmed) -> Response:
+        return interrupted(request.method, refusal.detail)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:

@@ -1,8 +1,4 @@
-"""Keep a large JSON body that is wrong from taking gigabytes to refuse.
-
-Validation describes every fault, at over a kilobyte each, and a body can hold millions of them.
-So a large body is first validated in a way that stops at the first bad item of each collection.
-"""
+"""Check a large JSON body away from the event loop, and refuse one that has too many parts."""
 
 from functools import cached_property
 from typing import Annotated, Any
@@ -10,11 +6,10 @@ from typing import Annotated, Any
 from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
-from pydantic_core import SchemaValidator
 
-from app.domain.errors import TooLarge
+from app.domain.errors import MAX_FAULTS, TooLarge
 
-LARGE_BYTES = 2**18
+LARGE_BYTES = 2**15
 MAX_PARTS = 8_000_000
 MAX_MEMBERS = 20_000
 
@@ -29,27 +24,20 @@ class Screen:
     def __init__(self, field: FieldInfo) -> None:
         self._field = field
 
-    def check(self, body: Any) -> None:
+    def checked(self, body: Any) -> Any:
+        """As models, which the route then takes without validating them again."""
         _check_members(body)  # nothing makes a model stop at its first unknown field
         try:
-            self._validator.validate_python(body, from_attributes=True)
+            return self._adapter.validate_python(body, from_attributes=True)
         except ValidationError as error:
-            faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
+            found = error.errors(include_url=False)[:MAX_FAULTS]
+            faults = [fault | {"loc": ("body", *fault["loc"])} for fault in found]
             raise RequestValidationError(faults, body=body) from None
 
     @cached_property
-    def _validator(self) -> SchemaValidator:
+    def _adapter(self) -> TypeAdapter[Any]:
         kind: Any = Annotated[self._field.annotation, self._field]
-        return SchemaValidator(_failing_fast(TypeAdapter(kind).core_schema), _use_prebuilt=False)
-
-
-def _failing_fast(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return [_failing_fast(part) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    copy = {name: _failing_fast(part) for name, part in schema.items()}
-    return copy | {"fail_fast": True} if schema.get("type") in ("list", "dict") else copy
+        return TypeAdapter(kind)
 
 
 def _check_members(node: Any) -> None:

@@ -11,8 +11,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.metrics import Metrics
-from app.api.problems import problem, refusal_response
-from app.domain.errors import Unavailable
+from app.api.problems import interrupted, problem
 from app.logs import request_id
 
 log = logging.getLogger(__name__)
@@ -43,7 +42,7 @@ class Tracing:
         except asyncio.CancelledError:  # the time for a graceful shutdown is up
             if status:
                 raise
-            await refusal_response(Unavailable("the service is stopping"))(scope, receive, labelled)
+            await interrupted(scope["method"], "the service is stopping")(scope, receive, labelled)
         except Exception:
             if status:
                 raise

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from app.domain.algorithm import Algorithm, Bayes
 from app.domain.parameters import Bound, CategoricalParameter, Parameter
-from app.domain.values import WHOLE, Label, Point, Value
+from app.domain.values import FEW_FIELDS, FIRST_FAULT, WHOLE, Label, Point, Value
 
 MAX_PARAMETERS = 200
 MAX_LABELS = 5000  # each is a column of the model's input
@@ -72,10 +72,14 @@ def _check_labels(parameters: list[Parameter]) -> list[Parameter]:
 
 
 Parameters = Annotated[
-    list[Parameter], Field(min_length=1, max_length=MAX_PARAMETERS), AfterValidator(_check_labels)
+    list[Annotated[Parameter, FEW_FIELDS]],
+    Field(min_length=1, max_length=MAX_PARAMETERS),
+    AfterValidator(_check_labels),
 ]
 Outcomes = Annotated[
-    list[Outcome], Field(min_length=1, max_length=MAX_OUTCOMES), AfterValidator(_check_outcomes)
+    list[Annotated[Outcome, FEW_FIELDS]],
+    Field(min_length=1, max_length=MAX_OUTCOMES),
+    AfterValidator(_check_outcomes),
 ]
 Seconds = Annotated[float, Field(gt=0, le=1e9)]
 
@@ -111,7 +115,9 @@ class Definition(Value):
 class NewStudy(Definition):
     """The definition of a study."""
 
-    candidates: Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES)] | None = None
+    candidates: (
+        Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT] | None
+    ) = None
     """Suggest from these points alone. They leave out context parameters."""
 
     def definition(self, seed: int | None) -> Definition:

@@ -69,6 +69,10 @@ class BudgetSpent(Refusal):
     status, slug, title = 409, "budget-spent", "The study has issued all its trials"
 
 
+class SuggestionOutdated(Refusal):
+    status, slug, title = 409, "suggestion-outdated", "The study no longer allows this suggestion"
+
+
 class NoModel(Refusal):
     status, slug, title = 409, "no-model", "The study has no model yet"
 
@@ -95,6 +99,12 @@ class KeyReused(Refusal):
 
 class Unavailable(Refusal):
     status, slug, title = 503, "unavailable", "The service cannot answer now"
+
+
+class Unconfirmed(Unavailable):
+    """The one refusal after which the request may have been carried out."""
+
+    slug, title = "unconfirmed", "The change may or may not have been made"
 
 
 def pointer(*path: str | int) -> str:

@@ -13,7 +13,7 @@ from pydantic import Field, SkipValidation, field_validator, model_validator
 
 from app.domain.errors import Unlisted, invalid, not_among, shown
 from app.domain.grid import ROUNDING, Grid
-from app.domain.values import WHOLE, Array, Label, Mask, Setting, Value, is_number
+from app.domain.values import FIRST_FAULT, WHOLE, Array, Label, Mask, Setting, Value, is_number
 
 MAX_VALUES = 2000
 MAX_DESCRIPTORS = 2048
@@ -24,6 +24,7 @@ FINEST_SHARE = 1e-12
 Bound = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 IntBound = Annotated[int, Field(ge=-(10**15), le=10**15), WHOLE]
 Choice = Annotated[int | float | str, SkipValidation]
+Descriptors = Annotated[dict[str, Annotated[dict[str, Bound], FIRST_FAULT]], FIRST_FAULT]
 
 
 class BaseParameter(Value):
@@ -202,7 +203,7 @@ class CategoricalParameter(ListParameter):
     """A choice among values that have no order."""
 
     type: Literal["categorical"]
-    descriptors: dict[str, dict[str, Bound]] | None = None
+    descriptors: Descriptors | None = None
     """The same named numbers for every value, so that untried values are predicted from others."""
 
     @model_validator(mode="after")

@@ -9,6 +9,7 @@ from app.domain.errors import Fault, ResultConflict, invalid, not_among, pointer
 from app.domain.parameters import RangeParameter
 from app.domain.study import Study
 from app.domain.trials import Correction, Gradients, Observation, Report, Revision, Status, Trial
+from app.domain.values import MAX_METADATA_CHARACTERS, json_length
 
 
 def recorded(study: Study, observation: Observation, trial_id: int, now: datetime) -> Trial:
@@ -41,12 +42,20 @@ def observed(study: Study, trial: Trial, observation: Observation, now: datetime
 def corrected(study: Study, trial: Trial, correction: Correction, now: datetime) -> Trial:
     changes = _changes(study, trial, correction, erase=True)
     status = correction.status or trial.status
-    if correction.status is None and status in ("queued", "pending", "completed"):
+    if correction.status is None and status == "abandoned":
+        # Expired or given up before any result, and so not set aside.
+        status = "completed" if changes["outcomes"] and not trial.completed_at else status
+    elif correction.status is None and status != "failed":
         waiting: Status = "queued" if status == "queued" else "pending"
         status = "completed" if changes["outcomes"] else waiting
     changes["status"] = status
     differs = any(getattr(trial, field) != new for field, new in changes.items())
     return _updated(trial, changes, now, keep_history=differs)
+
+
+def abandoned(pending: Trial) -> Trial:
+    """Given up by the service. A result that comes late still completes it."""
+    return pending.model_copy(update={"status": "abandoned", "expires_at": None})
 
 
 def _status_after(trial: Trial, observation: Observation, has_outcomes: bool) -> Status:
@@ -84,8 +93,22 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
         "outcomes": outcomes,
         "noise": noise,
         "gradients": _gradients(study, trial, report, outcomes, erase),
-        "metadata": trial.metadata | report.metadata,
+        "metadata": _metadata(trial, report),
     }
+
+
+def _metadata(trial: Trial, report: Report) -> dict[str, Any]:
+    merged = trial.metadata | report.metadata
+    if trial.metadata and report.metadata:
+        size = json_length(merged)
+        # What is stored above the limit may still be sent again, or cut down.
+        if size > max(MAX_METADATA_CHARACTERS, json_length(trial.metadata)):
+            detail = (
+                f"with what trial {trial.id} holds, the metadata would be {size} characters of "
+                f"JSON, and may be {MAX_METADATA_CHARACTERS}"
+            )
+            raise invalid(detail, "metadata")
+    return merged
 
 
 def _gradients(

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from app.domain.values import Label, Metadata, Point, TrialId, Value
+from app.domain.values import FIRST_FAULT, Label, Metadata, Numbers, Point, TrialId, Value
 
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
 Source = Literal["initial", "model", "probe", "polish", "sobol", "queued", "fallback", "user"]
@@ -66,10 +66,12 @@ class Trial(Value):
 class Report(Value):
     parameters: Point = Field(default_factory=dict)
     """The values really run, where they differ from the trial's."""
-    outcomes: dict[str, float | None] = Field(default_factory=dict)
-    noise: dict[str, Annotated[float, Field(ge=0)] | None] = Field(default_factory=dict)
+    outcomes: Numbers = Field(default_factory=dict)
+    noise: Annotated[dict[str, Annotated[float, Field(ge=0)] | None], FIRST_FAULT] = Field(
+        default_factory=dict
+    )
     """The standard deviation of each outcome's measurement, where it is known."""
-    gradients: dict[str, dict[str, float | None]] = Field(default_factory=dict)
+    gradients: Annotated[dict[str, Numbers], FIRST_FAULT] = Field(default_factory=dict)
     """For each outcome, its derivative by any of the numeric parameters, in your units."""
     status: Literal["completed", "failed", "abandoned"] | None = None
     """`failed`: the recipe does not work. `abandoned`: not run or spoiled, and teaches nothing."""

@@ -20,7 +20,10 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
+MAX_FIELDS = 50
 MAX_METADATA_CHARACTERS = 65_536
+# Parsers stop at 200 levels, and histories, answers and exports each add a few.
+MAX_METADATA_DEPTH = 100
 
 
 class Value(BaseModel):
@@ -48,21 +51,45 @@ def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _few_fields(given: object) -> object:
+    if isinstance(given, dict) and len(given) > MAX_FIELDS:
+        raise ValueError(f"has {len(given)} fields, most of which are unknown")
+    return given
+
+
 def _printable(text: str) -> str:
     if not text.strip() or re.search(r"[\x00-\x1f\x7f]", text):
         raise ValueError("must not be blank or hold control characters")
     return text
 
 
+def json_length(metadata: dict[str, Any]) -> int:
+    return len(json.dumps(metadata, allow_nan=False, ensure_ascii=False))
+
+
+def _depth(node: object) -> int:
+    parts = node.values() if isinstance(node, dict) else node if isinstance(node, list) else None
+    return 0 if parts is None else 1 + max(map(_depth, parts), default=0)
+
+
 def _storable(metadata: dict[str, Any]) -> dict[str, Any]:
     try:
-        size = len(json.dumps(metadata, allow_nan=False, ensure_ascii=False))
+        size = json_length(metadata)
     except ValueError:
         raise ValueError("must not hold NaN or Infinity") from None
     if size > MAX_METADATA_CHARACTERS:
         raise ValueError(f"must be at most {MAX_METADATA_CHARACTERS} characters of JSON")
+    if _depth(metadata) > MAX_METADATA_DEPTH:
+        raise ValueError(f"must be nested at most {MAX_METADATA_DEPTH} deep")
     return metadata
 
+
+# Validation describes every fault, at over a kilobyte each, and a body can hold millions. So each
+# collection in a request either stops at its first bad item, or is short and holds only objects
+# with few fields.
+FIRST_FAULT = Field(fail_fast=True)
+FEW_FIELDS = BeforeValidator(_few_fields)
+Numbers = Annotated[dict[str, float | None], FIRST_FAULT]
 
 WHOLE = BeforeValidator(_whole)
 TrialId = Annotated[int, Field(ge=1, le=2**53), WHOLE]

@@ -15,11 +15,11 @@ from sqlalchemy.exc import (
     OperationalError,
 )
 
-from app.domain.errors import Unavailable
+from app.domain.errors import Unavailable, Unconfirmed
 from app.storage import postgres, sqlite
 from app.storage.engines import READERS, Backend, UnusableDatabase
 from app.storage.migrate import upgrade
-from app.storage.store import Store
+from app.storage.store import Draft, Store
 
 Result = TypeVar("Result")
 
@@ -50,6 +50,23 @@ class Database:
         """All or nothing, and on disk before this returns."""
         return await self._run(self._writers, self.engines.writing, work)
 
+    async def change(self, work: Callable[[Store], Result]) -> Result:
+        """Like `write`, but the writer is held only for the statements, and not for the work.
+
+        `work` runs on a snapshot, where it does not see its own writes. If a study that it opened
+        has changed by the time that they are due, it runs again, with the study locked.
+        """
+        draft = Draft()
+
+        def drafting(store: Store) -> Result:
+            store.draft = draft
+            return work(store)
+
+        result = await self.read(drafting)
+        if not draft.statements:
+            return result
+        return await self.write(lambda store: result if store.apply(draft) else work(store))
+
     async def answers(self) -> bool:
         """On a thread of its own, so that long reads do not look like a lost database."""
         try:
@@ -62,14 +79,20 @@ class Database:
     async def _run(
         self, threads: ThreadPoolExecutor, engine: Engine, work: Callable[[Store], Result]
     ) -> Result:
+        writing, committing = engine is self.engines.writing, False
+
         def transact() -> Result:
+            nonlocal committing
             with engine.begin() as connection:
-                return work(self.engines.store(connection, engine is self.engines.writing))
+                result = work(self.engines.store(connection, writing))
+                committing = writing
+            return result
 
         try:
             return await asyncio.get_running_loop().run_in_executor(threads, transact)
         except (OperationalError, InterfaceError, InternalError) as error:
-            raise Unavailable(f"the database failed: {_cause(error)}") from error
+            kind = Unconfirmed if committing and error.connection_invalidated else Unavailable
+            raise kind(f"the database failed: {_cause(error)}") from error
 
 
 def locate(url: str) -> tuple[Backend, URL]:

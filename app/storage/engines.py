@@ -1,15 +1,16 @@
 """What each kind of database has to provide."""
 
+import json
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from sqlalchemy import URL, Engine, create_engine
 
 from app.storage.store import Store
 
-READERS = 4
+READERS = 8  # twice what one study can keep busy
 
 
 class UnusableDatabase(Exception):
@@ -37,7 +38,7 @@ def engine(url: URL, **options: Any) -> Engine:
     return create_engine(
         url,
         json_serializer=lambda value: to_json(value).decode(),
-        json_deserializer=from_json,
+        json_deserializer=json.loads,  # pydantic's stops at a depth that stored histories exceed
         hide_parameters=True,
         **options,
     )

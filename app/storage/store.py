@@ -1,15 +1,30 @@
 """Every query, within one transaction."""
 
-from collections.abc import Collection, Iterator, Sequence
+import secrets
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    Insert,
+    Select,
+    Text,
+    Update,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from app.domain.definition import Definition
 from app.domain.table import Record
 from app.domain.trials import Trial
 from app.domain.values import Point
+from app.storage.statements import Statement, prepared
 from app.storage.tables import candidates, definitions, replies, retired_names, studies, trials
 
 
@@ -23,6 +38,25 @@ class Head(NamedTuple):
     edit: int
     last_trial_id: int
     created_at: datetime
+    token: str | None
+
+    @property
+    def definition(self) -> Hashable:
+        """Names the definition in force, and no other, even after the database was restored."""
+        return self.id, self.created_at, self.revision, self.token
+
+
+class StoredRecord(Record, Protocol):
+    @property
+    def edit(self) -> int: ...
+
+
+@dataclass
+class Draft:
+    """Writes that were worked out from a snapshot, and the studies as it showed them."""
+
+    heads: dict[str, Head | None] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
 
 
 class StoredReply(NamedTuple):
@@ -40,16 +74,19 @@ _UPDATE_STUDY = update(studies).where(studies.c.id == bindparam("study"))
 _OF_STUDY = trials.c.study_id == bindparam("study")
 _TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STUDY)
 _TRIALS_BY_ID = _TRIALS.where(trials.c.id.in_(bindparam("ids", expanding=True)))
-_RECORDS = select(
-    *trials.c["id", "status", "source", "parameters", "suggested", "outcomes", "noise", "gradients"]
-)
-_RECORDS_SINCE = _RECORDS.where(_OF_STUDY, trials.c.edit > bindparam("since"))
+_RECORDS_SINCE = select(
+    *trials.c["id", "edit", "status", "source", "parameters", "suggested"],
+    *trials.c["outcomes", "noise", "gradients"],
+).where(_OF_STUDY, trials.c.edit > bindparam("since"))
+_LAST_EDIT = select(func.max(trials.c.edit)).where(_OF_STUDY, trials.c.edit <= bindparam("up_to"))
 _INSERT_TRIAL = insert(trials)
 _UPDATE_TRIAL = update(trials).where(_OF_STUDY, trials.c.id == bindparam("trial"))
 _REPLY = select(*replies.c["fingerprint", "status", "body"]).where(
     *(replies.c[name] == bindparam(name) for name in ("study_id", "route", "key"))
 )
 _INSERT_REPLY = insert(replies)
+_INSERT_DEFINITION = insert(definitions)
+_EDIT_STEP = 2**28  # at most, which leaves room for 3e10 writes
 _IDS_AT_ONCE = 10_000  # databases limit the parameters of one statement
 _ROWS_AT_ONCE = 1000  # so that a large write needs little memory
 
@@ -60,14 +97,38 @@ def _parts(items: list[Item], size: int) -> Iterator[list[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def _token() -> str:
+    return secrets.token_hex(8)
+
+
 class Store:
     def __init__(self, connection: Connection, writing: bool) -> None:
-        self._execute, self._writing = connection.execute, writing
+        self._connection, self._execute, self._writing = connection, connection.execute, writing
+        self.draft: Draft | None = None
+        """If set, `save`, `revise` and `add_reply` add to it, and write nothing."""
 
     def head(self, name: str) -> Head | None:
         """In a transaction that writes, this also locks the study."""
         row = self._execute(_LOCKED_HEAD if self._writing else _HEAD, {"study": name}).first()
-        return Head(*row) if row else None
+        head = Head(*row) if row else None
+        if self.draft:
+            self.draft.heads[name] = head
+        return head
+
+    def apply(self, draft: Draft) -> bool:
+        """False, with nothing written, if a study has changed since the draft was made."""
+        if any(self.head(name) != head for name, head in draft.heads.items()):
+            return False
+        for statement in draft.statements:
+            self._connection.exec_driver_sql(*statement)
+        return True
+
+    def _write(self, statement: Insert | Update, *rows: Mapping[str, Any]) -> None:
+        ready = prepared(self._connection.dialect, statement, rows)
+        if self.draft:
+            self.draft.statements.append(ready)
+        else:
+            self._connection.exec_driver_sql(*ready)
 
     def heads(self) -> list[Head]:
         return sorted((Head(*row) for row in self._execute(_HEADS)), key=lambda head: head.name)
@@ -82,7 +143,7 @@ class Store:
             "edit": 0,
             "last_trial_id": self._execute(retired).scalar() or 0,
         }
-        values = {"name": definition.name, "created_at": now, **counters}
+        values = {"name": definition.name, "created_at": now, "token": _token(), **counters}
         created = self._execute(
             insert(studies).returning(*_HEADS.selected_columns), values | {"state": {}}
         )
@@ -94,14 +155,14 @@ class Store:
 
     def revise(self, head: Head, definition: Definition) -> None:
         self._add_definition(head, definition, head.revision + 1)
-        self._execute(_UPDATE_STUDY, {"study": head.id, "revision": head.revision + 1})
+        self._write(
+            _UPDATE_STUDY, {"study": head.id, "revision": head.revision + 1, "token": _token()}
+        )
 
     def _add_definition(self, head: Head, definition: Definition, revision: int) -> None:
         # As it was given, so that what was left to the defaults follows those of later versions.
         body = definition.model_dump(exclude_unset=True)
-        self._execute(
-            insert(definitions), {"study_id": head.id, "revision": revision, "body": body}
-        )
+        self._write(_INSERT_DEFINITION, {"study_id": head.id, "revision": revision, "body": body})
 
     def with_expired_trials(self, now: datetime) -> list[str]:
         late = select(trials.c.study_id).where(trials.c.expires_at <= now)
@@ -124,6 +185,10 @@ class Store:
         query = select(candidates.c.points).where(candidates.c.study_id == head.id)
         return cast(list[Point] | None, self._execute(query).scalar())
 
+    def candidates_json(self, head: Head) -> str:
+        query = select(candidates.c.points.cast(Text)).where(candidates.c.study_id == head.id)
+        return self._execute(query).scalar() or "[]"
+
     def state(self, head: Head) -> dict[str, Any]:
         return cast(dict[str, Any], self._execute(_STATE, {"study": head.id}).scalar_one())
 
@@ -131,19 +196,19 @@ class Store:
         self, head: Head, changed: Sequence[Trial], state: dict[str, Any] | None = None
     ) -> None:
         """Write trials, new ones and known ones alike. With the engine's `state`, a turn ends."""
-        edit = head.edit + 1
+        edit = head.edit + 1 + secrets.randbelow(_EDIT_STEP)  # so that it names this one write
         new = [trial for trial in changed if trial.id > head.last_trial_id]
         # The fields as they are, for the JSON columns can write the models inside them.
         for part in _parts(new, _ROWS_AT_ONCE):
-            self._execute(
-                _INSERT_TRIAL, [{**vars(t), "edit": edit, "study_id": head.id} for t in part]
+            self._write(
+                _INSERT_TRIAL, *({**vars(t), "edit": edit, "study_id": head.id} for t in part)
             )
         for part in _parts([t for t in changed if t.id <= head.last_trial_id], _ROWS_AT_ONCE):
             rows = [{**vars(t), "edit": edit, "study": head.id} for t in part]
-            self._execute(_UPDATE_TRIAL, [{"trial": row.pop("id"), **row} for row in rows])
+            self._write(_UPDATE_TRIAL, *({"trial": row.pop("id"), **row} for row in rows))
         counters = {"study": head.id, "edit": edit, "last_trial_id": head.last_trial_id + len(new)}
         turn = {} if state is None else {"turn": head.turn + 1, "state": state}
-        self._execute(_UPDATE_STUDY, counters | turn)
+        self._write(_UPDATE_STUDY, counters | turn)
 
     def trials_by_id(self, head: Head, ids: Collection[int]) -> dict[int, Trial]:
         parts = _parts(list(ids), _IDS_AT_ONCE)
@@ -169,10 +234,14 @@ class Store:
         # Not strict, because times inside JSON columns come back as text.
         return [Trial.model_validate(row._asdict(), strict=False) for row in rows]
 
-    def records(self, head: Head, since: int) -> Sequence[Record]:
+    def records(self, head: Head, since: int) -> Sequence[StoredRecord]:
         """The trials written after that edit, by rising id."""
         rows = self._execute(_RECORDS_SINCE, {"study": head.id, "since": since})
-        return cast(list[Record], sorted(rows, key=lambda row: row[0]))
+        return cast(list[StoredRecord], sorted(rows, key=lambda row: row[0]))
+
+    def last_edit(self, head: Head, up_to: int) -> int:
+        """The last edit, up to that one, that a trial still bears; 0 if none does."""
+        return self._execute(_LAST_EDIT, {"study": head.id, "up_to": up_to}).scalar() or 0
 
     def count_results_and_pending(self, head: Head) -> dict[str, int]:
         """By status. A trial that was set aside is abandoned, but still holds a result."""
@@ -186,6 +255,6 @@ class Store:
         return StoredReply(*row) if row else None
 
     def add_reply(self, head: Head, route: str, key: str, reply: StoredReply) -> None:
-        self._execute(
+        self._write(
             _INSERT_REPLY, {"study_id": head.id, "route": route, "key": key, **reply._asdict()}
         )

@@ -52,10 +52,11 @@ studies = Table(
     Column("name", String, nullable=False, unique=True),
     Column("revision", Integer, nullable=False),  # of the definition in force
     Column("turn", BigInteger, nullable=False),  # suggests that have issued trials
-    Column("edit", BigInteger, nullable=False),  # writes to its trials
+    Column("edit", BigInteger, nullable=False),  # rises by a random step with each write to trials
     Column("last_trial_id", BigInteger, nullable=False),
     Column("state", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),
+    Column("token", String),  # drawn with each definition
     sqlite_autoincrement=True,  # ids are cache keys, so a deleted one must not come back
 )
 

@@ -7,6 +7,7 @@ from app.domain.errors import NoModel, Refusal, within
 from app.domain.study import Study
 from app.domain.values import Array, Point
 from app.engine.jobs import Answer, Explain, Job, Predict, Recommend
+from app.studies.idempotency import Reply
 from app.studies.messages import (
     Insights,
     Predictions,
@@ -22,27 +23,32 @@ from app.studies.workers import ComputeFailed
 log = logging.getLogger(__name__)
 
 
-async def predict(service: Service, name: str, request: PredictRequest) -> Predictions:
-    snapshot = await service.snapshot(name)
-    rows = await asyncio.to_thread(_rows, snapshot.study, request.points)
-    return Predictions(predictions=await _ask(service, name, Predict(snapshot, rows)))
+async def predict(service: Service, name: str, request: PredictRequest) -> Reply:
+    async with service.questions[name]:
+        snapshot = await service.snapshot(name)
+        rows = await asyncio.to_thread(_rows, snapshot.study, request.points)
+        predictions = await _ask(service, name, Predict(snapshot, rows))
+        return await asyncio.to_thread(lambda: Reply.of(Predictions(predictions=predictions)))
 
 
-async def recommend(service: Service, name: str, request: RecommendRequest) -> Recommendation:
-    snapshot = await service.snapshot(name)
-    scope = await asyncio.to_thread(scope_of, snapshot.study, request)
-    proposal = await _ask(service, name, Recommend(snapshot, scope))
+async def recommend(service: Service, name: str, request: RecommendRequest) -> Reply:
+    async with service.questions[name]:
+        snapshot = await service.snapshot(name)
+        scope = await asyncio.to_thread(scope_of, snapshot.study, request)
+        proposal = await _ask(service, name, Recommend(snapshot, scope))
     points = [
         RecommendedPoint(
             parameters=point.parameters | request.context, predicted=point.predicted or {}
         )
         for point in proposal.points
     ]
-    return Recommendation(points=points, warnings=proposal.warnings)
+    return Reply.of(Recommendation(points=points, warnings=proposal.warnings))
 
 
-async def insights(service: Service, name: str) -> Insights:
-    return Insights(outcomes=await _ask(service, name, Explain(await service.snapshot(name))))
+async def insights(service: Service, name: str) -> Reply:
+    async with service.questions[name]:
+        outcomes = await _ask(service, name, Explain(await service.snapshot(name)))
+    return Reply.of(Insights(outcomes=outcomes))
 
 
 def _rows(study: Study, points: list[Point]) -> Array:
@@ -55,7 +61,7 @@ def _rows(study: Study, points: list[Point]) -> Array:
 
 async def _ask(service: Service, name: str, job: Job[Answer]) -> Answer:
     try:
-        return await service.compute.run(job)
+        return await service.run(name, job)
     except (Refusal, ComputeFailed):
         raise
     except Exception as error:

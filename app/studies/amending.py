@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from app.domain.amending import carried
 from app.domain.candidates import read_candidates
 from app.domain.definition import Amendment, Definition
+from app.domain.errors import Unavailable, Unconfirmed
 from app.domain.judging import oddities
 from app.domain.study import Study
 from app.domain.table import Table
@@ -25,7 +26,10 @@ async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
         head, study = service.cache.open(store, name)
         return oddities(study, Table.of(study, store.trials(head, "pending")), "pending trial")
 
-    view, warnings = await read(service, name), await service.database.read(about_pending)
+    try:
+        view, warnings = await read(service, name), await service.database.read(about_pending)
+    except Unavailable as error:
+        raise Unconfirmed(f"the study was changed, but then {error.detail}") from error
     return view.model_copy(update={"warnings": view.warnings + abridged(warnings)})
 
 
@@ -43,9 +47,8 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
     new = await asyncio.to_thread(Study, definition, past)
     await check_workable(service, new, await asyncio.to_thread(read_candidates, new, points))
 
-    def write(store: Store) -> bool:
-        head, old = service.cache.open(store, name)
-        if (head.id, head.revision) != (seen.id, seen.revision):
+    def write(store: Store, head: Head, old: Study) -> bool:
+        if head.definition != seen.definition:
             return False
         changed = {}
         if amendment.parameters or amendment.outcomes:
@@ -60,4 +63,4 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
         store.revise(head, definition)
         return True
 
-    return await service.database.write(write)
+    return await service.change(name, write)

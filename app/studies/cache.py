@@ -1,9 +1,16 @@
-"""Parsed definitions and tables of trials, checked against the database at every use."""
+"""Parsed definitions and tables of trials, checked against the database at every use.
+
+Counters alone do not show that an entry still holds: a database that is restored, or fails over
+to an older replica, counts through the same numbers again with other data.
+"""
 
 import threading
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+import numpy as np
 from cachetools import LRUCache
+from numpy.typing import NDArray
 
 from app.domain.candidates import read_candidates
 from app.domain.errors import StudyNotFound, shown
@@ -22,17 +29,38 @@ class _Entry:
     study: Study
     candidates: Array | None
     table: Table
+    edits: NDArray[np.int64]
+    """The edit that last wrote each trial of the table."""
     edit: int
+
+    @classmethod
+    def empty(cls, study: Study, candidates: Array | None) -> "_Entry":
+        return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=0)
 
     def size(self) -> int:
         listed = 0 if self.candidates is None else self.candidates.nbytes
-        numbers = 2 * len(self.table) * (len(self.study.parameters) + len(self.study.measured))
+        numbers = 2 * len(self.table) * (len(self.study.parameters) + len(self.study.measured) + 1)
         return min(DEFINITION_BYTES + listed + 8 * numbers, BUDGET_BYTES)
+
+    def caught_up(self, store: Store, head: Head) -> "_Entry":
+        """With the trials written since or, if the database has another past, with all anew."""
+        records = store.records(head, since=self.edit)
+        ids, edits = np.array([(r.id, r.edit) for r in records], np.int64).reshape(-1, 2).T
+        # Edits rise by random steps. So if the trials that were not written since have the same
+        # last edit here and there, they have the same past.
+        last = self.edits[~np.isin(self.table.ids, ids)].max(initial=0)
+        if self.edit and last != store.last_edit(head, up_to=self.edit):
+            return _Entry.empty(self.study, self.candidates).caught_up(store, head)
+        table = self.table.updated(Table.of(self.study, records))
+        merged = np.zeros(len(table), np.int64)
+        merged[: len(self.edits)] = self.edits
+        merged[np.searchsorted(table.ids, ids)] = edits
+        return replace(self, table=table, edits=merged, edit=head.edit)
 
 
 class Cache:
     def __init__(self) -> None:
-        self._entries: LRUCache[tuple[int, int], _Entry] = LRUCache(BUDGET_BYTES, _Entry.size)
+        self._entries: LRUCache[Hashable, _Entry] = LRUCache(BUDGET_BYTES, _Entry.size)
         self._lock = threading.Lock()
 
     def open(self, store: Store, name: str) -> tuple[Head, Study]:
@@ -45,28 +73,21 @@ class Cache:
         return self._entry(store, head).study
 
     def snapshot(self, store: Store, head: Head) -> Snapshot:
-        """Call this before the transaction writes: what it reads is kept even after a rollback."""
         entry = self._entry(store, head)
-        if entry.edit > head.edit:  # a later transaction was here first
-            entry = replace(entry, table=Table.of(entry.study, store.records(head, since=0)))
-        elif entry.edit < head.edit:
-            news = Table.of(entry.study, store.records(head, since=entry.edit))
-            entry = self._keep(
-                head, replace(entry, table=entry.table.updated(news), edit=head.edit)
-            )
+        if entry.edit != head.edit:
+            entry = self._keep(head, entry.caught_up(store, head))
         return Snapshot(entry.study, entry.candidates, entry.table, store.state(head), head.turn)
 
     def _entry(self, store: Store, head: Head) -> _Entry:
         with self._lock:
-            entry = self._entries.get((head.id, head.revision))
+            entry = self._entries.get(head.definition)
         if entry:
             return entry
         *past, definition = store.definitions(head)
         study = Study(definition, past)
-        candidates = read_candidates(study, store.candidates(head))
-        return self._keep(head, _Entry(study, candidates, Table.of(study, []), edit=0))
+        return self._keep(head, _Entry.empty(study, read_candidates(study, store.candidates(head))))
 
     def _keep(self, head: Head, entry: _Entry) -> _Entry:
         with self._lock:
-            self._entries[head.id, head.revision] = entry
+            self._entries[head.definition] = entry
         return entry

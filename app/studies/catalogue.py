@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
@@ -11,11 +12,12 @@ from app.domain.pairings import check_pairings
 from app.domain.queue import stranded
 from app.domain.study import Study, known
 from app.domain.table import Table
+from app.domain.trials import Trial
 from app.domain.values import Array
 from app.engine.jobs import CheckConstraints, Snapshot
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
-from app.studies.messages import CandidateList, Counts, StudyList, StudyView, TrustRegionView
+from app.studies.messages import Counts, StudyList, StudyView, TrustRegionView
 from app.studies.presenting import abridged, convergence
 from app.studies.service import Service
 
@@ -27,24 +29,31 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     study = await asyncio.to_thread(Study, definition)
     candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
     await check_workable(service, study, candidates)
+    await asyncio.to_thread(once.prepare)
 
-    def write(store: Store) -> Reply:
-        if head := store.head(new.name):
-            if earlier := once.earlier(store, head):
-                return earlier
-            _check_same(store, head, new)
-            return once.keep(store, head, Reply.of(_stored_view(service, store, head)))
+    def existing(store: Store) -> Reply | None:
+        if not (head := store.head(new.name)):
+            return None
+        if earlier := once.earlier(store, head):
+            return earlier
+        _check_same(store, head, new)
+        return once.keep(store, head, Reply.of(standing(service, store, head).view()))
+
+    def add(store: Store) -> Reply:
+        if reply := existing(store):
+            return reply
         head = store.add_study(definition, new.candidates, datetime.now(UTC))
         snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
-        return once.keep(store, head, Reply.of(_view(store, head, snapshot), status=201))
+        return once.keep(store, head, Reply.of(Standing(head, snapshot, {}).view(), status=201))
 
-    return await service.database.write(write)
+    async with service.lock(f"{new.name}/change"):
+        return await service.database.change(existing) or await service.database.write(add)
 
 
 async def check_workable(service: Service, study: Study, candidates: Array | None) -> None:
     check_pairings(study, has_candidates=candidates is not None)
     if known(study.constraints).parts:
-        await service.compute.run(CheckConstraints(study, candidates))
+        await service.run(study.name, CheckConstraints(study, candidates))
 
 
 def _check_same(store: Store, head: Head, new: NewStudy) -> None:
@@ -58,22 +67,25 @@ def _check_same(store: Store, head: Head, new: NewStudy) -> None:
 
 
 async def read(service: Service, name: str) -> StudyView:
-    return await service.database.read(
-        lambda store: _stored_view(service, store, service.cache.open(store, name)[0])
+    found = await service.database.read(
+        lambda store: standing(service, store, service.cache.open(store, name)[0])
     )
+    return await asyncio.to_thread(found.view)
 
 
 async def read_all(service: Service) -> StudyList:
-    return await service.database.read(
-        lambda store: StudyList(studies=[_stored_view(service, store, h) for h in store.heads()])
+    found = await service.database.read(
+        lambda store: [standing(service, store, head) for head in store.heads()]
     )
+    return await asyncio.to_thread(lambda: StudyList(studies=[each.view() for each in found]))
 
 
-async def read_candidate_list(service: Service, name: str) -> CandidateList:
-    def work(store: Store) -> CandidateList:
-        return CandidateList(candidates=store.candidates(service.cache.open(store, name)[0]) or [])
-
-    return await service.database.read(work)
+async def read_candidate_list(service: Service, name: str) -> Reply:
+    """A `CandidateList`, from the stored text: parsing a long one would stop every thread."""
+    listed = await service.database.read(
+        lambda store: store.candidates_json(service.cache.open(store, name)[0])
+    )
+    return Reply(200, f'{{"candidates":{listed}}}')
 
 
 async def delete(service: Service, name: str, force: bool) -> None:
@@ -86,22 +98,33 @@ async def delete(service: Service, name: str, force: bool) -> None:
             )
         store.delete_study(head)
 
-    await service.database.write(write)
+    async with service.lock(f"{name}/change"):
+        await service.database.write(write)
 
 
-def _stored_view(service: Service, store: Store, head: Head) -> StudyView:
-    return _view(store, head, service.cache.snapshot(store, head))
+class Standing(NamedTuple):
+    """What a view needs from the database, so that it can be made with no transaction open."""
+
+    head: Head
+    snapshot: Snapshot
+    queued: dict[int, Trial]
+
+    def view(self) -> StudyView:
+        head, snapshot, queued = self
+        study, table, trust = snapshot.study, snapshot.table, snapshot.state.get("trust_region")
+        return StudyView(
+            **dict(study.definition),
+            candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
+            counts=Counts(**table.counts()),
+            convergence=convergence(study, table),
+            trust_region=trust
+            and TrustRegionView(restarts=trust["restarts"], length=trust["length"]),
+            created_at=head.created_at,
+            warnings=abridged(stranded(study, queued)) if queued else [],
+        )
 
 
-def _view(store: Store, head: Head, snapshot: Snapshot) -> StudyView:
-    study, table, trust = snapshot.study, snapshot.table, snapshot.state.get("trust_region")
-    queued = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
-    return StudyView(
-        **dict(study.definition),
-        candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
-        counts=Counts(**table.counts()),
-        convergence=convergence(study, table),
-        trust_region=trust and TrustRegionView(restarts=trust["restarts"], length=trust["length"]),
-        created_at=head.created_at,
-        warnings=abridged(stranded(study, queued)) if queued else [],
-    )
+def standing(service: Service, store: Store, head: Head) -> Standing:
+    snapshot = service.cache.snapshot(store, head)
+    queued = store.trials(head, "queued") if snapshot.table.having("queued").any() else []
+    return Standing(head, snapshot, {trial.id: trial for trial in queued})

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel
@@ -22,13 +22,14 @@ class Reply(NamedTuple):
         return cls(status, answer.model_dump_json())
 
 
-@dataclass(frozen=True)
+@dataclass
 class Once:
     """The `Idempotency-Key` of one request. Without a key, nothing is kept."""
 
     route: str
     key: str | None
     request: object
+    _digest: str = field(default="", init=False)
 
     def earlier(self, store: Store, head: Head) -> Reply | None:
         stored = self.key and store.reply(head, self.route, self.key)
@@ -49,7 +50,17 @@ class Once:
             store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint(), *reply))
         return reply
 
+    def prepare(self) -> None:
+        """Work out now what `keep` needs, which takes a while for a large request."""
+        if self.key:
+            self._fingerprint()
+
     def _fingerprint(self) -> str:
+        # Not a `cached_property`, which on Python 3.11 makes all instances wait for each other.
+        self._digest = self._digest or self._hashed()
+        return self._digest
+
+    def _hashed(self) -> str:
         # Without defaults, so that a field added in a later version leaves old keys valid.
         def plain(model: BaseModel) -> object:
             return model.model_dump(exclude_defaults=True, warnings=False)

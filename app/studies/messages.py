@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from app.domain.definition import Constraints, Definition
 from app.domain.insights import Insight
 from app.domain.trials import Prediction, Trial
-from app.domain.values import WHOLE, Label, Metadata, Point, Value
+from app.domain.values import FIRST_FAULT, WHOLE, Label, Metadata, Point, Value
 
 MAX_BATCH = 384
 MAX_OBSERVATIONS = 100_000
@@ -25,12 +25,13 @@ class RecommendRequest(Value):
 
 class SuggestRequest(RecommendRequest):
     count: Annotated[int, Field(ge=1, le=MAX_BATCH), WHOLE] = 1
-    shared: list[str] = []
+    shared: Annotated[list[str], FIRST_FAULT] = []
     """Parameters that take one value for the whole batch, chosen by the optimiser."""
     worker: Label | None = None
     """A label for whoever runs the trials."""
     resume: bool = False
-    """Return this worker's pending trials, and make new ones only if it has none."""
+    """Return this worker's pending trials, and make new ones only if it has none. Those that this
+    call's context or today's limits rule out are abandoned."""
 
     @model_validator(mode="after")
     def _check_resume(self) -> Self:
@@ -40,7 +41,7 @@ class SuggestRequest(RecommendRequest):
 
 
 class PredictRequest(Value):
-    points: Annotated[list[Point], Field(min_length=1, max_length=MAX_PREDICTIONS)]
+    points: Annotated[list[Point], Field(min_length=1, max_length=MAX_PREDICTIONS), FIRST_FAULT]
 
 
 class QueuedPoint(Value):
@@ -96,6 +97,13 @@ class CandidateList(Value):
 class Changed(Value):
     trials: list[Trial]
     warnings: list[str]
+
+
+class Corrected(Trial):
+    """A trial after a correction."""
+
+    warnings: list[str] = Field(default_factory=list, exclude_if=lambda warnings: not warnings)
+    """Absent if there are none."""
 
 
 class Suggestion(Changed):

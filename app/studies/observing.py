@@ -5,12 +5,13 @@ from functools import partial
 
 from app.domain import judging, reporting
 from app.domain.errors import TrialNotFound, located, shown, within
+from app.domain.queue import stranded
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Correction, Observation, Trial
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
-from app.studies.messages import Changed
+from app.studies.messages import Changed, Corrected
 from app.studies.presenting import abridged, with_formulas
 from app.studies.service import Service
 
@@ -55,16 +56,24 @@ def _record(
     )
 
 
-async def correct(service: Service, name: str, trial_id: int, correction: Correction) -> Trial:
-    def write(store: Store) -> Trial:
-        head, study = service.cache.open(store, name)
+async def correct(service: Service, name: str, trial_id: int, correction: Correction) -> Corrected:
+    def write(store: Store, head: Head, study: Study) -> Corrected:
         trial = reporting.corrected(
             study, find_trial(store, head, study, trial_id), correction, datetime.now(UTC)
         )
         store.save(head, [trial])
-        return with_formulas(study, [trial])[0]
+        warnings = []
+        if trial.status == "queued":
+            warnings = stranded(study, {trial.id: trial})
+        elif correction.parameters:
+            warnings = judging.oddities(study, Table.of(study, [trial]))
+        if trial.status == "abandoned" and correction.outcomes and not correction.status:
+            warnings.append(
+                f'trial {trial.id} stays abandoned; "status": "completed" brings it back'
+            )
+        return Corrected(**dict(with_formulas(study, [trial])[0]), warnings=abridged(warnings))
 
-    return await service.database.write(write)
+    return await service.change(name, write)
 
 
 def find_trial(store: Store, head: Head, study: Study, trial_id: int) -> Trial:

@@ -40,7 +40,10 @@ def convergence(study: Study, table: Table) -> Advice | None:
         return None  # each context has a best of its own, so no result is the one to beat
     stop = study.definition.stop
     patience = stop.patience or 20 + 3 * len(study.parameters)
-    if len(table) <= patience or (stalled := judging.stalled_for(study, table)) < patience:
+    if (
+        table.coming_from("model").sum() < patience
+        or (stalled := judging.stalled_for(study, table)) < patience
+    ):
         return None
     detail = f"the last {stalled} results improved on the best by under {stop.ftol:g} of the spread"
     return Advice(reason="converged", detail=detail)

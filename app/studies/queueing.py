@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from app.domain.errors import located, within
-from app.domain.queue import read_queued
+from app.domain.errors import located
+from app.domain.queue import read_all_queued
 from app.domain.study import Study
 from app.domain.trials import Trial
 from app.storage.store import Head, Store
@@ -16,20 +16,21 @@ async def enqueue(
     service: Service, name: str, body: QueuedPoint | list[QueuedPoint], key: str | None
 ) -> Reply:
     def add(store: Store, head: Head, study: Study) -> Changed:
-        trials, now = [], datetime.now(UTC)
-        for number, (place, item) in enumerate(located(body), start=head.last_trial_id + 1):
-            with within(*place, "parameters"):
-                point = read_queued(study, item.parameters)
-            trials.append(
-                Trial(
-                    id=number,
-                    status="queued",
-                    source="queued",
-                    parameters=point,
-                    metadata=item.metadata,
-                    created_at=now,
-                )
+        items, now = located(body), datetime.now(UTC)
+        points = read_all_queued(
+            study, {(*at, "parameters"): item.parameters for at, item in items}
+        )
+        trials = [
+            Trial(
+                id=head.last_trial_id + 1 + index,
+                status="queued",
+                source="queued",
+                parameters=points[index],
+                metadata=item.metadata,
+                created_at=now,
             )
+            for index, (_, item) in enumerate(items)
+        ]
         store.save(head, trials)
         return Changed(trials=trials, warnings=[])
 

@@ -3,35 +3,54 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from app.domain.study import Study
 from app.domain.values import Value
-from app.engine.jobs import Snapshot
+from app.engine.jobs import Answer, Job, Snapshot
 from app.storage.database import Database
 from app.storage.store import Head, Store
 from app.studies.cache import Cache
 from app.studies.expiry import expire_forever
 from app.studies.idempotency import Once, Reply
+from app.studies.lanes import Lanes
 from app.studies.line import Line
 from app.studies.workers import Compute
 
+Result = TypeVar("Result")
 
-@dataclass(frozen=True)
+
 class Service:
-    database: Database
-    compute: Compute
-    cache: Cache = field(default_factory=Cache)
-    _lines: WeakValueDictionary[str, Line] = field(default_factory=WeakValueDictionary)
-    _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    def __init__(self, database: Database, compute: Compute, workers: int) -> None:
+        self.database, self.compute, self.cache = database, compute, Cache()
+        share = max(workers - 1, 1)  # so that no study can keep every worker busy
+        self._jobs = Lanes(share)
+        self.questions = Lanes(share)
+        """Questions pass through here first, so that a suggest overtakes those that wait."""
+        self._locks = Lanes(1)
+        self._lines: WeakValueDictionary[str, Line] = WeakValueDictionary()
 
     def line(self, name: str) -> Line:
         """Suggests on one study wait in line. That saves work; the commit keeps them right."""
         return self._lines.setdefault(name, Line())
 
-    def lock(self, task: str) -> asyncio.Lock:
-        return self._locks.setdefault(task, asyncio.Lock())
+    def lock(self, task: str) -> asyncio.Semaphore:
+        return self._locks[task]
+
+    async def run(self, name: str, job: Job[Answer]) -> Answer:
+        """Compute within that study's share of the workers."""
+
+        async def within_share() -> Answer:
+            async with self._jobs[name]:
+                return await self.compute.run(job)
+
+        # A cancelled job counts against the share until its worker is free, but nobody waits.
+        task = asyncio.create_task(within_share())
+        try:
+            return await asyncio.shield(task)
+        finally:
+            task.cancel()
 
     async def snapshot(self, name: str) -> Snapshot:
         def read(store: Store) -> Snapshot:
@@ -39,26 +58,35 @@ class Service:
 
         return await self.database.read(read)
 
+    async def change(self, name: str, work: Callable[[Store, Head, Study], Result]) -> Result:
+        """Change a study in one transaction. `work` may run twice: see `Database.change`."""
+        async with self.lock(f"{name}/change"):
+            return await self.database.change(lambda store: self._opened(store, name, work))
+
+    def _opened(
+        self, store: Store, name: str, work: Callable[[Store, Head, Study], Result]
+    ) -> Result:
+        return work(store, *self.cache.open(store, name))
+
     async def write_once(
         self, name: str, once: Once, work: Callable[[Store, Head, Study], Value], status: int = 200
     ) -> Reply:
-        """Change a study in one transaction, unless this request has been answered before."""
+        """Change a study, unless this request has been answered before."""
 
-        def write(store: Store) -> Reply:
-            head, study = self.cache.open(store, name)
+        def write(store: Store, head: Head, study: Study) -> Reply:
             return once.earlier(store, head) or once.keep(
                 store, head, Reply.of(work(store, head, study), status)
             )
 
-        return await self.database.write(write)
+        return await self.change(name, write)
 
 
 @asynccontextmanager
-async def running(database: Database, compute: Compute) -> AsyncIterator[Service]:
+async def running(database: Database, compute: Compute, workers: int) -> AsyncIterator[Service]:
     expiry = asyncio.create_task(expire_forever(database))
     try:
         await compute.start()
-        yield Service(database, compute)
+        yield Service(database, compute, workers)
     finally:
         expiry.cancel()
         await compute.stop()

@@ -1,15 +1,25 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
+import json
 import logging
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from app.domain import judging, queue
-from app.domain.errors import BudgetSpent, Infeasible, Refusal, SpaceExhausted, within
+from app.domain import queue, resuming
+from app.domain.errors import (
+    BudgetSpent,
+    Infeasible,
+    Refusal,
+    SpaceExhausted,
+    SuggestionOutdated,
+    within,
+)
+from app.domain.reporting import abandoned
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
+from app.domain.validity import objections
 from app.engine.jobs import Proposal, Snapshot, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
@@ -30,6 +40,8 @@ class _Plan:
     """Trials to resume or to take from the queue, as they are stored."""
     job: Suggest | None = None
     warnings: list[str] = field(default_factory=list)
+    outdated: list[Trial] = field(default_factory=list)
+    """The worker's pending trials that are to be abandoned, as they are stored."""
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
@@ -47,8 +59,9 @@ async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[C
     first = party[0]
 
     def read(store: Store) -> Reply | _Plan:
-        head, _ = service.cache.open(store, name)
+        head, study = service.cache.open(store, name)
         if earlier := first.once.earlier(store, head):
+            _check_repeatable(store, head, study, earlier)
             return earlier
         party[1:] = [call for call in party[1:] if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
@@ -59,15 +72,28 @@ async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[C
         return [(first, plan)]
     proposal = await _propose(service, plan)
 
-    def commit(store: Store) -> list[tuple[Call, Reply]]:
-        head, study = service.cache.open(store, name)
+    def commit(store: Store, head: Head, study: Study) -> list[tuple[Call, Reply]]:
         if not _still_holds(store, head, plan) or any(c.once.is_used(store, head) for c in party):
             return []
         answers = _issue(store, head, study, [call.request for call in party], plan, proposal)
         served = zip(party, answers, strict=False)  # the rest learn why in their own turn
         return [(call, call.once.keep(store, head, Reply.of(answer))) for call, answer in served]
 
-    return await service.database.write(commit)
+    return await service.change(name, commit)
+
+
+def _check_repeatable(store: Store, head: Head, study: Study, earlier: Reply) -> None:
+    """The first answer may have been lost, and the study changed before the repeat came."""
+    if head.revision == 1:
+        return
+    issued = store.trials_by_id(head, [trial["id"] for trial in json.loads(earlier.body)["trials"]])
+    unrun = [trial for trial in issued.values() if not trial.completed_at]
+    points = [trial.suggested or trial.parameters for trial in unrun]
+    if barred := objections(study, points, study.constraints):
+        raise SuggestionOutdated(
+            f"this key was answered with trial {unrun[min(barred)].id}, which the study no longer "
+            f"allows: {barred[min(barred)].detail}. Ask again with a new Idempotency-Key"
+        )
 
 
 def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest) -> _Plan:
@@ -77,8 +103,19 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         with within("shared", index):
             study.parameter(name)
     stop = convergence(study, table)
-    if request.resume and (pending := store.trials(head, "pending", request.worker)):
-        return _Plan(head, stop, pending)
+    pending = store.trials(head, "pending", request.worker) if request.resume else []
+    reasons = (
+        resuming.outdated(study, pending, request.context, scope.constraints) if pending else {}
+    )
+    outdated = [trial for trial in pending if trial.id in reasons]
+    warnings = abridged(
+        [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
+    )
+    if resumed := [trial for trial in pending if trial.id not in reasons]:
+        return _Plan(head, stop, resumed, None, warnings, outdated)
+    if outdated:
+        table = table.updated(Table.of(study, [abandoned(trial) for trial in outdated]))
+        snapshot = replace(snapshot, table=table)
 
     count = _within_budget(study, table, request.count)
     stored = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
@@ -94,7 +131,9 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         scope = replace(scope, fixed=scope.fixed | chosen)
     job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
     passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
-    return _Plan(head, stop, [stored[trial.id] for trial in due], job, passed_over)
+    return _Plan(
+        head, stop, [stored[trial.id] for trial in due], job, warnings + passed_over, outdated
+    )
 
 
 def _within_budget(study: Study, table: Table, count: int) -> int:
@@ -110,7 +149,7 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
     if not (job := plan.job):
         return None
     try:
-        return await service.compute.run(job)
+        return await service.run(plan.head.name, job)
     except (SpaceExhausted, Infeasible) as refusal:
         if not plan.known:
             raise
@@ -132,8 +171,8 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
 
 def _still_holds(store: Store, head: Head, plan: _Plan) -> bool:
     """Results that arrived meanwhile do not matter: the suggestion might have come just before."""
-    known = {trial.id: trial for trial in plan.known}
-    same = (head.id, head.revision, head.turn) == (plan.head.id, plan.head.revision, plan.head.turn)
+    known = {trial.id: trial for trial in plan.known + plan.outdated}
+    same = (head.definition, head.turn) == (plan.head.definition, plan.head.turn)
     return same and store.trials_by_id(head, known) == known
 
 
@@ -146,10 +185,10 @@ def _issue(
     proposal: Proposal | None,
 ) -> list[Suggestion]:
     """An answer for each request, as far as the trials go."""
+    dropped = [abandoned(trial) for trial in plan.outdated]
     if plan.known and plan.known[0].status == "pending":
-        # The definition may have changed since they were issued.
-        warnings = judging.oddities(study, Table.of(study, plan.known)) if head.revision > 1 else []
-        return [Suggestion(trials=plan.known, warnings=abridged(warnings), stop=plan.stop)]
+        store.save(head, dropped)
+        return [Suggestion(trials=plan.known, warnings=plan.warnings, stop=plan.stop)]
     now, proposal = datetime.now(UTC), proposal or Proposal([], store.state(head))
     fresh = [
         Trial(id=number, status="pending", created_at=now, **vars(point))
@@ -170,5 +209,6 @@ def _issue(
         warnings = plan.warnings + proposal.warnings + [short] * (len(trials) < request.count)
         if trials:
             answers.append(Suggestion(trials=trials, warnings=warnings, stop=plan.stop))
-    store.save(head, [trial for answer in answers for trial in answer.trials], proposal.state)
+    issued = [trial for answer in answers for trial in answer.trials]
+    store.save(head, dropped + issued, proposal.state)
     return answers

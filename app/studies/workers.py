@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 # Or glibc gives every temporary matrix back to the system, and faults its pages in again.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+# A job that nobody waits for may run on for about as long as a new worker takes to start.
+GRACE_SECONDS = 3
 
 
 class ComputeFailed(Exception):
@@ -40,7 +42,7 @@ class Compute(Protocol):
     async def stop(self) -> None: ...
 
     async def run(self, job: Job[Answer]) -> Answer:
-        """Raises the job's own error, `ComputeFailed` or `Unavailable`."""
+        """Raises the job's own error, `ComputeFailed` or `Unavailable`. Cancelling drops it."""
 
     def check(self) -> None:
         """Raises `Unavailable` while no job can be run."""
@@ -90,13 +92,14 @@ class LocalWorkers:
         self._starting: set[asyncio.Task[None]] = set()
         self._pools: set[ProcessPoolExecutor] = set()
         self._pids: set[int] = set()
-        self._failing = False
+        self._failing = self._stopping = False
 
     async def start(self) -> None:
         os.environ.update(ONE_THREAD | KEEP_MEMORY)
         await asyncio.gather(*(self._add() for _ in range(self._count)))
 
     async def stop(self) -> None:
+        self._stopping = True
         for task in self._starting:
             task.cancel()
         _kill(self._pids)  # nobody waits for their answers any more
@@ -115,26 +118,42 @@ class LocalWorkers:
 
     async def _run_once(self, job: Job[Answer]) -> Answer:
         self.check()
-        worker, healthy = await self._idle.get(), True
+        worker = await self._idle.get()
         try:
-            async with asyncio.timeout(self._seconds):
-                return cast(Answer, await asyncio.wrap_future(worker.pool.submit(run_job, job)))
+            running = asyncio.wrap_future(worker.pool.submit(run_job, job))
+            try:
+                await asyncio.wait([running], timeout=self._seconds)
+            except asyncio.CancelledError:
+                await self._reclaim(worker, running)
+                raise
+            if running.done() and isinstance(error := running.exception(), BrokenExecutor):
+                raise error
         except BrokenExecutor:
-            healthy = False
             log.error("compute worker %d died; starting another", worker.pid)
+            self._retire(worker)
             raise WorkerLost("the computation killed every worker that tried it") from None
-        except TimeoutError:
-            healthy = False
-            _kill([worker.pid])
-            raise TookTooLong(f"the computation took over {self._seconds:g} s") from None
-        finally:
-            if healthy:
-                self._idle.put_nowait(worker)
-            else:
-                self._pids.discard(worker.pid)
-                self._discard(worker.pool)
-                self._starting.add(task := asyncio.create_task(self._replace()))
-                task.add_done_callback(self._starting.discard)
+        if running.cancel():
+            self._retire(worker)
+            raise TookTooLong(f"the computation took over {self._seconds:g} s")
+        self._idle.put_nowait(worker)
+        return cast(Answer, running.result())
+
+    async def _reclaim(self, worker: _Worker, running: asyncio.Future[Any]) -> None:
+        """Returns once this worker, or one in its place, can take another job."""
+        await asyncio.wait([running], timeout=GRACE_SECONDS)
+        if running.cancel() or isinstance(running.exception(), BrokenExecutor):
+            if not self._stopping:
+                await asyncio.wait([self._retire(worker)])
+        else:
+            self._idle.put_nowait(worker)
+
+    def _retire(self, worker: _Worker) -> asyncio.Task[None]:
+        _kill([worker.pid])
+        self._pids.discard(worker.pid)
+        self._discard(worker.pool)
+        self._starting.add(task := asyncio.create_task(self._replace()))
+        task.add_done_callback(self._starting.discard)
+        return task
 
     async def _add(self) -> None:
         pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))

@@ -85,50 +85,34 @@ class Loop:
         return Summary(reason, self.study.best(), self.done)
 
     def _rounds(self, trials: int | None, bar: "tqdm[Any]") -> str:
-        left_over = self.study.trials("pending", worker=self.worker) if self.worker else []
+        resuming = bool(self.worker)
         while (left := (math.inf if trials is None else trials) - len(self.done)) > 0:
-            count, advice = int(min(self.size, left)), None
-            context = self.context() if callable(self.context) else self.context
-            self.waiting, left_over = self._resumed(left_over, context, count)
+            count = int(min(self.size, left))
+            try:
+                # Asked anew each round, so that the service judges left-over trials as of now.
+                suggestion = self.study.suggest(
+                    count,
+                    context=self.context() if callable(self.context) else self.context,
+                    constraints=self.constraints,
+                    shared=self.shared,
+                    worker=self.worker,
+                    resume=resuming,
+                )
+            except Finished as finished:
+                return finished.type.rpartition(":")[2]
+            # A trial that this loop ran is still pending if its outcomes are to come later.
+            ran = {trial.id for trial in self.done} if resuming else ()
+            unrun = [trial for trial in suggestion if trial.id not in ran]
+            self.waiting, resuming = unrun[:count], len(unrun) > count
             if not self.waiting:
-                try:
-                    suggestion = self.study.suggest(
-                        count,
-                        context=context,
-                        constraints=self.constraints,
-                        shared=self.shared,
-                        worker=self.worker,
-                    )
-                except Finished as finished:
-                    return finished.type.rpartition(":")[2]
-                self.waiting, advice = list(suggestion), suggestion.stop
+                continue
             self._experiment()
             if not bar.disable:
                 bar.set_postfix_str(self._standing(), refresh=False)
                 bar.update(len(self.done) - bar.n)
-            if advice and trials is None:
-                return advice.reason
+            if suggestion.stop and trials is None and not resuming:
+                return suggestion.stop.reason
         return "done"
-
-    def _resumed(
-        self, pending: list[Trial], context: Mapping[str, Any] | None, count: int
-    ) -> tuple[list[Trial], list[Trial]]:
-        """The left-over trials to run now, and those to run later.
-
-        One that was chosen for another context is given up: run now, it could break a constraint,
-        and its result would be filed under conditions that no longer hold.
-        """
-        now = {} if context is None else dict(context)
-        valid, stale = list[Trial](), list[Trial]()
-        for trial in pending:
-            holds = all(trial.parameters.get(name) == value for name, value in now.items())
-            (valid if holds else stale).append(trial)
-        if stale:
-            log.warning(
-                "the context has changed, so trials %s are abandoned", [t.id for t in stale]
-            )
-            self.study.observe_all(_abandoned(stale))
-        return valid[:count], valid[count:]
 
     def _experiment(self) -> None:
         results = self.function([dict(trial.parameters) for trial in self.waiting])

@@ -120,6 +120,26 @@ def test_a_trial_is_resumed_only_under_its_own_context(create, now, expected):
     assert study.best()[0].outcomes == {"y": now}
 
 
+def test_a_left_over_trial_is_run_only_if_it_is_valid_when_its_turn_comes(create):
+    def experiment(point):
+        study.change(constraints=["x >= 0.3"])
+        return point["x"]
+
+    study = create(reals("x"))
+    study.queue([{"x": x} for x in (0.9, 0.1, 0.2, 0.4)])
+    study.suggest(4, worker="rig")
+    summary = study.optimize(experiment, 3, constraints=["x <= 0.5"], worker="rig")
+    assert [trial.id for trial in summary.trials] == [2, 4, 5]
+    assert statuses(study) == ["abandoned", "completed", "abandoned", "completed", "completed"]
+
+
+def test_a_left_over_trial_whose_outcome_comes_later_is_run_once(create):
+    study = create(reals("x"))
+    study.suggest(2, worker="rig")
+    summary = study.optimize(lambda _: {"y": None}, 3, worker="rig")
+    assert [trial.id for trial in summary.trials] == [1, 2, 3]
+
+
 @pytest.mark.parametrize(
     ("result", "saying"),
     [(None, "returned None"), (2.5, "dict of y, z"), ({"yy": 1}, "yy"), ({"y": np.inf}, "finite")],

@@ -150,12 +150,3 @@ def test_a_unit_is_remembered_when_it_is_left_out(new):
     study.run(lambda _: 1, 1)
     ok(change(study, parameters=[real("x")]))
     refused(change(study, parameters=[real("x", unit="L")]), 422, at="/parameters/0/unit")
-
-
-def test_a_worker_that_resumes_is_warned_of_tighter_limits(new):
-    study = new([real("x", 0, 10)])
-    issued = study.suggest(worker="rig")
-    ok(change(study, parameters=[real("x", 0, 2)]))
-    answer = ok(study.post("suggest", {"worker": "rig", "resume": True}))
-    assert answer["trials"] == issued
-    assert "0.0 to 2.0" in answer["warnings"][0]

@@ -68,10 +68,10 @@ def test_outcomes_may_come_late_and_again_but_never_differ(study):
 
 def test_values_really_run_replace_the_suggested_ones(study):
     issued = study.get("trials/1")["parameters"]
-    answer = study.observe({"trial": 1, "parameters": {"x": 10.7}, "outcomes": {"y": 0}})
-    assert answer["trials"][0]["parameters"] == issued | {"x": 10.7}
+    answer = study.observe({"trial": 1, "parameters": {"x": 10.2}, "outcomes": {"y": 0}})
+    assert answer["trials"][0]["parameters"] == issued | {"x": 10.2}
     assert answer["trials"][0]["suggested"] == issued
-    assert "10.7" in answer["warnings"][0]
+    assert "10.2" in answer["warnings"][0]
     assert study.best()[0]["id"] == 1
 
 

@@ -9,11 +9,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi import Request
+from pydantic import TypeAdapter
 
 from app.api import body
 from app.api.body import MAX_BODY_BYTES
 from app.api.screening import MAX_MEMBERS, MAX_PARTS
+from app.domain.definition import Amendment, NewStudy
 from app.domain.errors import Unavailable
+from app.domain.parameters import MAX_VALUES
+from app.domain.trials import Observation
+from app.studies.messages import PredictRequest, QueuedPoint, SuggestRequest
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, choice, definition, ok, real, refused
 from tests.support.programs import eventually
@@ -78,6 +83,33 @@ def test_a_large_body_is_refused_at_its_first_fault(http, new):
     nested = definition([choice("c", descriptors, descriptors=descriptors)])
     problem = refused(http.post("/studies", json=nested), 422, at="/parameters/0/descriptors/A/d0")
     assert len(problem["errors"]) == 1
+
+
+def test_the_faults_of_a_short_array_are_all_listed_but_stay_few(http, new):
+    study, wrong = new([real("x")]), {"trial": 1, "outcomes": {"y": "1"}}
+    assert len(refused(study.post("observe", [wrong, RESULT, wrong]), 422)["errors"]) == 2
+    unknown = {f"column {number}": 1 for number in range(5000)}
+    for answer in (
+        study.post("observe", [RESULT | unknown] * 2),
+        http.post("/studies", json=definition([real(name, **unknown) for name in "ab"])),
+    ):
+        assert len(refused(answer, 422, saying="most of which are unknown")["errors"]) == 2
+
+
+def test_no_collection_in_a_request_can_hold_faults_without_number():
+    def unbounded(schema):
+        if isinstance(schema, list):
+            return [found for part in schema for found in unbounded(part)]
+        if not isinstance(schema, dict):
+            return []
+        items = schema.get("items_schema") or schema.get("values_schema")
+        fallible = schema.get("type") in ("list", "dict") and items["type"] != "any"
+        bounded = schema.get("fail_fast") or schema.get("max_length", 1e9) <= MAX_VALUES
+        inner = [part for name, part in schema.items() if name != "serialization"]
+        return [schema] * (fallible and not bounded) + unbounded(inner)
+
+    for kind in (NewStudy, Amendment, Observation, QueuedPoint, SuggestRequest, PredictRequest):
+        assert unbounded(TypeAdapter(kind).core_schema) == []
 
 
 def test_a_body_with_too_many_parts_is_refused(http, new):

@@ -4,12 +4,16 @@ from typing import Annotated, Any, cast
 
 from fastapi import APIRouter, Depends, Header, Path, Request, Response
 from pydantic import Discriminator, Field, Tag
+from pydantic.json_schema import SkipJsonSchema
 
 from app.api import examples
 from app.api.body import JsonRoute
-from app.domain.values import Value
+from app.domain.values import FEW_FIELDS, FIRST_FAULT, Value
 from app.studies.idempotency import Reply
 from app.studies.service import Service
+
+FEW = 1000
+"""The faults of so many items are all listed."""
 
 
 async def _service(request: Request) -> Service:
@@ -31,9 +35,16 @@ Key = Annotated[
 
 def one_or_many(item: type[Value], most: int) -> Any:
     """Told apart by shape, so that an error speaks only of the form that was sent."""
-    many = Annotated[list[item], Field(min_length=1, max_length=most), Tag("<many>")]  # type: ignore[valid-type]
-    shape = Discriminator(lambda body: "<many>" if isinstance(body, list) else "<one>")
-    return Annotated[Annotated[item, Tag("<one>")] | many, shape]
+
+    def shape(body: object) -> str:
+        if not isinstance(body, list):
+            return "<one>"
+        return "<few>" if len(body) <= FEW else "<many>"
+
+    length = Field(min_length=1, max_length=most)
+    few = Annotated[list[Annotated[item, FEW_FIELDS]], length, Tag("<few>")]  # type: ignore[valid-type]
+    many = Annotated[list[item], length, FIRST_FAULT, SkipJsonSchema(), Tag("<many>")]  # type: ignore[valid-type]
+    return Annotated[Annotated[item, Tag("<one>")] | few | many, Discriminator(shape)]
 
 
 def router(tag: str) -> APIRouter:

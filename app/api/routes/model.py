@@ -2,8 +2,11 @@
 
 from typing import Annotated
 
+from fastapi import Request, Response
+
 from app.api import examples
 from app.api.routes.common import Name, Running, router
+from app.api.routes.hangup import while_wanted
 from app.studies import advising
 from app.studies.messages import (
     Insights,
@@ -16,25 +19,31 @@ from app.studies.messages import (
 routes = router("The model")
 
 
-@routes.post("/{name}/recommend")
+@routes.post("/{name}/recommend", response_model=Recommendation)
 async def recommend(
     service: Running,
     name: Name,
+    call: Request,
     request: Annotated[RecommendRequest | None, examples.RECOMMEND] = None,
-) -> Recommendation:
+) -> Response:
     """The settings that the model expects to be best, or a Pareto set of them. Creates no trial."""
-    return await advising.recommend(service, name, request or RecommendRequest())
+    return await while_wanted(
+        call, advising.recommend(service, name, request or RecommendRequest())
+    )
 
 
-@routes.post("/{name}/predict")
+@routes.post("/{name}/predict", response_model=Predictions)
 async def predict(
-    service: Running, name: Name, request: Annotated[PredictRequest, examples.PREDICT]
-) -> Predictions:
+    service: Running,
+    name: Name,
+    call: Request,
+    request: Annotated[PredictRequest, examples.PREDICT],
+) -> Response:
     """The mean and standard deviation of every outcome at each point, in your units."""
-    return await advising.predict(service, name, request)
+    return await while_wanted(call, advising.predict(service, name, request))
 
 
-@routes.get("/{name}/insights")
-async def insights(service: Running, name: Name) -> Insights:
+@routes.get("/{name}/insights", response_model=Insights)
+async def insights(service: Running, name: Name, call: Request) -> Response:
     """For each outcome: which parameters matter, the leave-one-out fit, and the noise."""
-    return await advising.insights(service, name)
+    return await while_wanted(call, advising.insights(service, name))

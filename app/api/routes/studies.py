@@ -46,10 +46,10 @@ async def change_study(
     return await amending.amend(service, name, amendment)
 
 
-@routes.get("/{name}/candidates")
-async def list_candidates(service: Running, name: Name) -> CandidateList:
+@routes.get("/{name}/candidates", response_model=CandidateList)
+async def list_candidates(service: Running, name: Name) -> Response:
     """The candidates as they were given; empty if the study has none."""
-    return await catalogue.read_candidate_list(service, name)
+    return respond(await catalogue.read_candidate_list(service, name))
 
 
 @routes.delete("/{name}", status_code=204)

@@ -9,7 +9,7 @@ from app.api.routes.common import Key, Name, Running, one_or_many, respond, rout
 from app.domain.trials import Correction, Status, Trial
 from app.domain.values import Label
 from app.studies import observing, progress, queueing, reading
-from app.studies.messages import MAX_QUEUED, Best, Changed, QueuedPoint, TrialPage
+from app.studies.messages import MAX_QUEUED, Best, Changed, Corrected, QueuedPoint, TrialPage
 
 routes = router("Trials")
 Id = Annotated[int, Path(ge=1, le=2**53, description="The trial's id.", examples=[1])]
@@ -46,7 +46,7 @@ async def read_trial(service: Running, name: Name, id: Id) -> Trial:
 @routes.patch("/{name}/trials/{id}")
 async def correct_trial(
     service: Running, name: Name, id: Id, correction: Annotated[Correction, examples.CORRECT]
-) -> Trial:
+) -> Corrected:
     """Change values, or set a trial aside as `abandoned`. Old values stay in `history`."""
     return await observing.correct(service, name, id, correction)
 
