@@ -2,19 +2,39 @@
 
 import asyncio
 import hashlib
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple
 
+from app.domain.errors import Unavailable
 from app.domain.study import Study
-from app.domain.trials import Trial
-from app.domain.values import Value
+from app.domain.table import Record
+from app.domain.trials import Status, Trial
+from app.domain.values import Array, Point, Value
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.presenting import abridged
 from app.studies.service import Service
+from app.studies.sheets import unmeasured
+from app.studies.sheets.fields import STAMP
 from app.studies.sheets.options import Options
 from app.studies.sheets.planning import Plan, Planner
-from app.studies.sheets.rows import Contents, MissingValue, read_file
+from app.studies.sheets.rows import Contents, MissingValue, Row, read_file
 
 LARGE_BYTES = 2**20
+ATTEMPTS = 8
+PREVIEWED = 50  # rows at each end
+
+
+class RowRead(Value):
+    """A row's values as they were read."""
+
+    row: int
+    action: Literal["imported", "completed", "skipped"]
+    status: Status
+    parameters: Point
+    outcomes: dict[str, float]
 
 
 class Imported(Value):
@@ -31,10 +51,35 @@ class Imported(Value):
     columns: dict[str, str]
     """The study's name for each header that was read."""
     ignored_columns: list[str]
+    """Those that are none of the study's."""
+    metadata_columns: list[str]
+    """Those among them that are kept in each trial's metadata."""
+    preview: list[RowRead]
+    """The first 50 rows and the last 50."""
     missing_values: list[MissingValue]
     """The first 100 blank or error cells among parameters and outcomes."""
     missing_count: int
     warnings: list[str]
+
+
+class _Seen(NamedTuple):
+    head: Head
+    study: Study
+    candidates: Array | None
+    trials: list[Trial]
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """All that can be worked out before the database is asked to write."""
+
+    head: Head
+    new: list[Trial]
+    filled: dict[int, Trial]
+    """By id."""
+    experiments: set[Hashable]
+    """Of the new trials."""
+    reply: Reply
 
 
 async def import_file(
@@ -42,76 +87,99 @@ async def import_file(
 ) -> Reply:
     digest = await asyncio.to_thread(lambda: hashlib.sha256(body).hexdigest())
     once = Once("import", None if dry_run else key, [digest, options])
-    # In line, so that a file sent twice is not compared again under the write lock. Large files
-    # of all studies share one line, for their memory would add up and Python gains no time.
-    async with service.lock("/import" if len(body) > LARGE_BYTES else f"{name}/import"):
-        while not (reply := await _attempt(service, name, body, options, dry_run, once)):
-            pass
-    return reply
 
+    @lru_cache(maxsize=1)  # under a new definition, the columns may mean something else
+    def contents(study: Study) -> Contents:
+        return read_file(study, body, options)
 
-async def _attempt(
-    service: Service, name: str, body: bytes, options: Options, dry_run: bool, once: Once
-) -> Reply | None:
-    """None if the study was changed meanwhile, for the columns may then mean something else."""
-
-    def read(store: Store) -> Reply | tuple[Head, Study, list[Trial]]:
+    def read(store: Store) -> Reply | _Seen:
         head, study = service.cache.open(store, name)
-        return once.earlier(store, head) or (head, study, store.trials(head))
+        return once.earlier(store, head) or _Seen(
+            head, study, service.cache.snapshot(store, head).candidates, store.trials(head)
+        )
 
-    if isinstance(found := await service.database.read(read), Reply):
-        return found
-    seen, study, trials = found
-    contents = await asyncio.to_thread(read_file, study, body, options)
+    def drafted(seen: _Seen) -> _Draft:
+        return _draft(seen, contents(seen.study), options, dry_run)
 
-    def planned(head: Head, trials: list[Trial]) -> Plan:
-        return Planner(study, head, trials, contents, options.trust_ids).plan()
-
-    draft = await asyncio.to_thread(planned, seen, trials)
-    if dry_run:
-        return _reply(contents, draft, dry_run)
-
-    def write(store: Store) -> Reply | None:
+    def write(draft: _Draft, store: Store) -> Reply | None:
         head, _ = service.cache.open(store, name)
-        if (head.id, head.revision) != (seen.id, seen.revision):
+        if not _still_holds(draft, store, head) or once.is_used(store, head):
             return None
-        if earlier := once.earlier(store, head):
-            return earlier
-        overtaken = head.edit != seen.edit and _is_overtaken(draft, store, seen)
-        plan = planned(head, store.trials(head)) if overtaken else draft
-        if plan.new or plan.filled:
-            new = [
-                trial if trial.id == number else trial.model_copy(update={"id": number})
-                for number, trial in enumerate(plan.new.values(), start=head.last_trial_id + 1)
-            ]
-            store.save(head, [*plan.filled.values(), *new])
-        return once.keep(store, head, _reply(contents, plan, dry_run))
+        # In place, because copies would take the writer as long again. Nothing else holds them.
+        for number, trial in enumerate(draft.new, start=head.last_trial_id + 1):
+            vars(trial)["id"] = number
+        if draft.new or draft.filled:
+            store.save(head, [*draft.filled.values(), *draft.new])
+        return once.keep(store, head, draft.reply)
 
-    return await service.database.write(write)
+    # In line, so that a file sent twice is not planned twice. Large files of all studies share one
+    # line, for their memory would add up and Python gains no time.
+    async with service.lock("/import" if len(body) > LARGE_BYTES else f"{name}/import"):
+        for _ in range(ATTEMPTS):
+            if isinstance(seen := await service.database.read(read), Reply):
+                return seen
+            draft = await asyncio.to_thread(drafted, seen)
+            if dry_run:
+                return draft.reply
+            if reply := await service.database.write(partial(write, draft)):
+                return reply
+    raise Unavailable("the trials that the file is about keep changing; nothing was imported")
 
 
-def _is_overtaken(plan: Plan, store: Store, seen: Head) -> bool:
-    """Whether a write since touched a trial to be filled in, or may have brought the same rows."""
-    written = store.records(seen, since=seen.edit)
-    filled = {trial.id for trial in plan.filled.values()}
-    points = {frozenset(r.parameters.items()) for r in written if r.id > seen.last_trial_id}
-    return any(record.id in filled for record in written) or any(
-        frozenset(trial.parameters.items()) in points for trial in plan.new.values()
+def _draft(seen: _Seen, contents: Contents, options: Options, dry_run: bool) -> _Draft:
+    plan = Planner(seen.study, seen.head, seen.trials, contents, options.trust_ids).plan()
+    new, filled = list(plan.new.values()), {trial.id: trial for trial in plan.filled.values()}
+    # The pending trials of an export really were under way.
+    if options.unmeasured is None and not contents.layout.column(STAMP):
+        blank = [trial for trial in new if trial.status == "pending"]
+        rest = [filled.get(t.id, t) for t in seen.trials] + [
+            t for t in new if t.status != "pending"
+        ]
+        unmeasured.check(seen.study, seen.candidates, blank, rest)
+    unrun, layout = set(plan.unrun), contents.layout
+    rows = [row for row in contents.rows if row.number not in unrun]
+    rows[PREVIEWED:-PREVIEWED] = []
+    report = Imported(
+        imported=len(new),
+        completed=len(filled),
+        skipped=plan.skipped,
+        dry_run=dry_run,
+        sheet=layout.sheet.name,
+        columns=contents.names,
+        ignored_columns=layout.ignored,
+        metadata_columns=[
+            header for header in layout.spare.values() if header not in contents.names
+        ],
+        preview=[_as_read(row, plan) for row in rows],
+        missing_values=contents.missing,
+        missing_count=contents.missing_count,
+        warnings=abridged(contents.warnings + plan.warnings),
+    )
+    return _Draft(seen.head, new, filled, set(map(_experiment, new)), Reply.of(report))
+
+
+def _as_read(row: Row, plan: Plan) -> RowRead:
+    trial = plan.new.get(row.number) or plan.filled.get(row.number)
+    return RowRead(
+        row=row.number,
+        action="imported" if row.number in plan.new else "completed" if trial else "skipped",
+        status=trial.status
+        if trial
+        else row.status or ("completed" if row.outcomes else "pending"),
+        parameters=row.parameters,
+        outcomes=row.outcomes,
     )
 
 
-def _reply(contents: Contents, plan: Plan, dry_run: bool) -> Reply:
-    return Reply.of(
-        Imported(
-            imported=len(plan.new),
-            completed=len(plan.filled),
-            skipped=plan.skipped,
-            dry_run=dry_run,
-            sheet=contents.layout.sheet.name,
-            columns=contents.names,
-            ignored_columns=contents.layout.ignored,
-            missing_values=contents.missing,
-            missing_count=contents.missing_count,
-            warnings=abridged(contents.warnings + plan.warnings),
-        )
+def _experiment(trial: Record) -> Hashable:
+    """A hash is enough, for a collision costs only another attempt."""
+    return hash((frozenset(trial.parameters.items()), frozenset(trial.outcomes.items())))
+
+
+def _still_holds(draft: _Draft, store: Store, head: Head) -> bool:
+    """Unless a write since touched a trial to be filled in, or may have brought the same rows."""
+    seen = draft.head
+    return (head.id, head.revision) == (seen.id, seen.revision) and not any(
+        record.id in draft.filled or _experiment(record) in draft.experiments
+        for record in store.records(seen, since=seen.edit)
     )

@@ -1,9 +1,14 @@
 """Which rows are new, which fill in a trial, and which the study already has."""
 
 import random
+import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from app.studies.sheets.planning import Planner
 from tests.support.inline import inline_service
@@ -35,9 +40,88 @@ def test_equal_rows_are_replicates_and_close_ones_differ(new):
     assert counts(study, "x,y,status\n0.5,,failed\n") == (0, 0, 1)
 
 
+@pytest.mark.parametrize(
+    ("header", "monday", "tuesday"),
+    [
+        ("Date", "2026-01-02", "2026-02-01"),
+        ("Date", "01/02/2026", "02/01/2026"),
+        ("time", "2026-01-05 14:30:01", "2026-01-05 14:30:02"),
+        ("ID", 11, 21),
+        ("plate", 20260105001, 20260105002),
+        ("metadata", '{"lot": [1]}', '{"lot": [2]}'),
+        ("worker", "Ada", "Bo"),
+        ("y noise", 0.1, 0.2),
+    ],
+)
+def test_a_row_that_differs_in_any_column_is_another_experiment(new, header, monday, tuesday):
+    study = new([real("x")])
+    files = [as_csv([["x", "y", header], [0, 0, cell]]) for cell in (monday, tuesday)]
+    assert counts(study, files[0]) == (1, 0, 0)
+    answer = ok(send(study, files[1]))
+    assert (answer["imported"], "are new: [2]" in answer["warnings"][0]) == (1, True)
+    assert [counts(study, file) for file in [*files, "x,y\n0,0"]] == [(0, 0, 1)] * 3
+
+
+def test_the_last_of_very_many_columns_tells_rows_apart_too(new):
+    study, headers = new([real("x")]), [f"descriptor {n}" * 9 for n in range(900)]
+    files = [as_csv([["x", "y", *headers], [0, 0, *["a" * 99] * 899, last]]) for last in "ABA"]
+    assert [counts(study, file) for file in files] == [(1, 0, 0), (1, 0, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%d/%m/%Y", "%d-%b-%y"])
+def test_notes_that_are_only_saved_differently_are_the_same(new, spelling):
+    study, days = new([real("x")]), [date(2026, 1, 2), date(2026, 3, 4)]
+    counts(
+        study,
+        workbook([["x", "y", "Date", "mass", "by"], *([0, 0, d, 1 / 3, "Ada"] for d in days)]),
+    )
+    rows = [[0, 0, day.strftime(spelling), "0,333333333", "ADA "] for day in days]
+    assert counts(study, as_csv([["x", "y", "date", "Mass", "By"], *rows], ";")) == (0, 0, 2)
+
+
+def test_a_column_that_was_rewritten_does_not_double_a_study(new):
+    study = new([real("x")])
+    first, second = (
+        as_csv([["x", "y", "Rank"], *([n / 12, n, n + shift] for n in range(12))])
+        for shift in (0, 1)
+    )
+    counts(study, first)
+    refused(send(study, second), 422, at="/query/columns", saying='differ in ["Rank"]')
+    assert counts(study, second, columns={"Rank": None}) == (0, 0, 12)
+    assert counts(study, second, columns={"Rank": "metadata"}) == (12, 0, 0)
+
+
+def test_a_result_fills_its_planned_row_even_under_new_notes(new):
+    study, header = new([real("x")]), "x,y,day\n"
+    counts(study, f"{header}0,,Mon\n0,,Tue\n")
+    assert counts(study, f"{header}0,2,Tue\n") == counts(study, f"{header}0,0,Wed\n") == (0, 1, 0)
+    assert [(t["outcomes"]["y"], t["metadata"]["day"]) for t in study.trials()] == [
+        (0, "Wed"),
+        (2, "Tue"),
+    ]
+    assert counts(study, f"{header}0,,Mon\n0,,Tue\n") == (0, 0, 2)
+    assert counts(study, f"{header}0,0,Wed\n0,0,Mon\n") == (1, 0, 1)
+
+
+RUNS = st.tuples(st.sampled_from([0, 1]), st.sampled_from([0, 5]), st.sampled_from(["Mon", "Tue"]))
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(RUNS, min_size=1, max_size=6), min_size=2, max_size=3))
+def test_a_study_holds_each_row_as_often_as_any_one_file_had_it(new, files):
+    study, expected = new([real("x")]), Counter()
+    for rows in files:
+        counts(study, as_csv([["x", "y", "day"], *rows]))
+        expected |= Counter(rows)
+    held = [
+        (t["parameters"]["x"], t["outcomes"]["y"], t["metadata"]["day"]) for t in study.trials()
+    ]
+    assert Counter(held) == expected
+
+
 def test_outcomes_filled_in_later_go_to_their_trials(new):
     study = new([switch("on")], TWO)
-    assert counts(study, "on,y,z\n1,,\n1,1,\n1,2,\n0,,\n") == (4, 0, 0)
+    assert counts(study, "on,y,z\n1,,\n1,1,\n1,2,\n0,,\n", unmeasured="pending") == (4, 0, 0)
     assert counts(study, "on,y,z\n1,3,30\n1,2,20\n1,1,\n0,,\n1,4,\n") == (1, 2, 2)
     assert [trial["outcomes"] for trial in study.trials()] == [
         {"y": 3, "z": 30},
@@ -163,9 +247,12 @@ def test_a_write_while_the_file_is_read_is_kept(tmp_path, monkeypatch, write, ex
         study, plan = Campaign(http, [real("x")], TWO), Planner.plan
         study.observe({"parameters": {"x": 0.1}})
 
+        writes = [write]
+
         def interrupted(planner):
-            monkeypatch.undo()
-            write(study)
+            assert not threading.current_thread().name.startswith("write")
+            if writes:
+                writes.pop()(study)
             return plan(planner)
 
         monkeypatch.setattr(Planner, "plan", interrupted)

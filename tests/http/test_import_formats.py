@@ -1,14 +1,12 @@
 """Files as labs save them give what a clean one gives, or a message that names the cause."""
 
-import io
 import random
-import zipfile
 from datetime import date
 
 import pytest
 
 from tests.support.lab import choice, ok, ordinal, real, reals, refused, switch, whole
-from tests.support.sheets import counts, send, values, workbook
+from tests.support.sheets import counts, repacked, send, values, workbook
 
 PARAMETERS = [
     real("temperature", 0, 2000, unit="°C"),
@@ -38,6 +36,12 @@ SAVED = {
     "case and spacing": f" TEMPERATURE ,Flow_Rate,Ligand,stirred ,Yield\n{BODY.upper()}",
     "units": f"Temperature /degC,flow rate [ml/min],ligand,stirred,Yield %\n{BODY}",
     "a row of units": f"{HEADER}\n(°C),mL/min,,,%\n{BODY}",
+    "units with dashes": f"{HEADER}\n[degC],ml/min,-,y/n,percent\n{BODY}",
+    "roles and units": f"{HEADER}\ninput,input,input,input,output\n℃,,,,％\n{BODY}",
+    "full width": f"temperature（°C）,flow rate（mL/min）,ligand,stirred,yield【％】\n{BODY}",
+    "names in two rows": f"temperature,Feed,,,Results\n,{HEADER.partition(',')[2]}\n{BODY}",
+    "joined files with units": f"{HEADER}\n°C,,,,%\n".join(["", *BODY.splitlines(True)]),
+    "headings and a footnote": f"{HEADER}\n" + BODY.replace("\n", "\nBy Ada\n"),
     "joined files": f"{HEADER}\n" + BODY.replace("\n", f"\n{HEADER}\n", 1),
     "typed by hand": f'{HEADER}\n60.5 °C, .25, xphos ,yes,41.5%\n"1,200.0",1125e-3,none,0,−3\n',
     "grouped": f"{';'.join(NAMES)}\n60,5;0,25;XPhos;WAHR;41,5\n1.200,0;1,125;None;FALSCH;-3\n",
@@ -95,6 +99,11 @@ def test_blank_and_error_cells_are_missing_and_reported(new):
         ("x,y,Y (g)\n1,2,3\n", '"y" is "y" too', {"columns": {"Y (g)": "y"}}, 3),
         ("x,y,Y (g)\n1,2,3\n", '"y" is "y" too', {"columns": {"Y (g)": None}}, 2),
         ("x (MM),y\n1,2\n", 'in "MM", but "x" is in "mM"', {"columns": {"x (MM)": "x"}}, 2),
+        ("x,y\nM,%\n1,2\n", 'in "M", but "x" is in "mM"', {"columns": {"x": "x"}}, 2),
+        ("x (mM),y\n[g/L],-\n1,2\n", 'in "g/L"', {"columns": {"x (mM)": "x"}}, 2),
+        ("x（M）,y\n1,2\n", 'in "M"', {"columns": {"x（M）": "x"}}, 2),
+        ("x,y,①㎎\n1,2,髙\n".encode("cp932"), "cp932", {"encoding": "cp932"}, 2),
+        ("x,y,①㎎\n1,2,髙\n".encode("cp932"), "cp932", {"encoding": "shift-jis"}, 2),
         ("x,yeild\n1,2\n", '["yeild"]', {"columns": {"yeild": "y"}}, 2),
         ("a,b\n1,2\n", "no header names any", {"columns": {"A": "x", "b": "y"}}, 2),
         ("x,y,status\n1,2,odd\n", "not a status", {"columns": {"status": None}}, 2),
@@ -163,6 +172,24 @@ def test_whatever_is_passed_over_is_pointed_out(new):
     assert "nothing below the header" in ok(send(study, "x,y,z,w\n"))["warnings"][0]
 
 
+def test_a_row_of_units_serves_a_study_that_states_none(new):
+    study = new([real("T", 0, 99), choice("ligand", "AB")])
+    answer = ok(send(study, "T,ligand,y\n°C,-,%\n60 °C,A,45%\n"))
+    assert values(study) == [{"T": 60, "ligand": "A", "y": 45}]
+    assert "row 2" in answer["warnings"][0]
+    refused(send(new([choice("ligand", "AB")]), "ligand,y\nA,trace\nB,1\n"), 422, at="/rows/2/y")
+
+
+def test_a_dry_run_shows_the_values_as_they_were_read(new):
+    study = new(PARAMETERS, OUTCOMES)
+    counts(study, f"{HEADER}\n{BODY.splitlines()[0]}")
+    preview = ok(send(study, SAVED["typed by hand"], dry_run=True))["preview"]
+    assert [(row["row"], row["action"]) for row in preview] == [(2, "skipped"), (3, "imported")]
+    assert [[*row["parameters"].values(), *row["outcomes"].values()] for row in preview] == ROWS
+    long = ok(send(new([real("x")]), "x,y\n" + "0.5,1\n" * 120, dry_run=True))["preview"]
+    assert [row["row"] for row in long] == [*range(2, 52), *range(72, 122)]
+
+
 def test_close_names_go_to_the_right_columns(new):
     study = new([*reals("Tt", 0, 400), choice("Ligand", "AB"), real("p", 0, 9, unit="bar")])
     file = "t,T /K,Ligand /g,ligand,p (psi),P_bar,Source,Vial,y\n1,300,0.2,B,29,2,Acme,B4,5\n"
@@ -170,19 +197,9 @@ def test_close_names_go_to_the_right_columns(new):
     assert answer["ignored_columns"] == ["Ligand /g", "p (psi)", "Source"]
     assert answer["columns"]["T /K"] == "T"
     assert values(study) == [{"T": 300, "t": 1, "Ligand": "B", "p": 2, "y": 5}]
-    assert study.trials()[0]["metadata"] == {"Vial": "B4"}
+    kept = {"Ligand /g": "0.2", "p (psi)": "29", "Source": "Acme", "Vial": "B4"}
+    assert study.trials()[0]["metadata"] == kept
     refused(send(new(reals(["Ab", "aB"])), "ab,y\n1,2\n"), 422, saying='any of ["Ab", "aB"]')
-
-
-def repacked(file, change):
-    output = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(file)) as source,
-        zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as target,
-    ):
-        for name in source.namelist():
-            target.writestr(name, change(source.read(name)))
-    return output.getvalue()
 
 
 def test_a_workbook_that_understates_its_size_is_read_whole(new):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 
 import openpyxl
 
@@ -18,6 +19,17 @@ def workbook(rows, prepare=lambda sheet: None, **other_sheets):
     prepare(sheet)
     output = io.BytesIO()
     book.save(output)
+    return output.getvalue()
+
+
+def repacked(file, change):
+    output = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(file)) as source,
+        zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        for name in source.namelist():
+            target.writestr(name, change(source.read(name)))
     return output.getvalue()
 
 

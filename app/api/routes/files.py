@@ -9,7 +9,7 @@ from app.api.body import read_body
 from app.api.routes.common import Key, Name, Running, respond, router
 from app.domain.errors import invalid, shown
 from app.studies import exporting, importing
-from app.studies.sheets.options import DecimalMark, Encoding, Options, Percent
+from app.studies.sheets.options import DecimalMark, Encoding, Hidden, Options, Percent, Unmeasured
 
 routes = router("Files")
 
@@ -41,6 +41,10 @@ async def import_file(
     trust_ids: Annotated[
         bool, Query(description="The ids are this study's, even where the settings differ.")
     ] = False,
+    unmeasured: Annotated[
+        Unmeasured | None, Query(description="What rows without a result become.")
+    ] = None,
+    hidden: Annotated[Hidden | None, Query(description="For a workbook's hidden rows.")] = None,
     key: Key = None,
 ) -> Response:
     """Add the results in a CSV, TSV or xlsx file, all or nothing. Known rows are skipped."""
@@ -57,6 +61,8 @@ async def import_file(
         percent=percent,
         encoding=encoding,
         trust_ids=trust_ids,
+        unmeasured=unmeasured,
+        hidden=hidden,
     )
     return respond(await importing.import_file(service, name, body, options, dry_run, key))
 

@@ -16,6 +16,9 @@ _RETIRE = (
     'study had retired, first PATCH this study with the value among "values", and again without it'
 )
 
+Remarks = dict[str, list[int]]
+"""Warnings, each with the rows that it is about."""
+
 
 class Faults:
     def __init__(self) -> None:

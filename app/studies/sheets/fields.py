@@ -10,7 +10,7 @@ from app.studies.sheets.spelling import folded
 
 
 class Field(NamedTuple):
-    kind: Literal["parameter", "outcome", "computed", "noise", "trial"]
+    kind: Literal["parameter", "outcome", "computed", "noise", "trial", "note"]
     name: str
 
 

@@ -7,14 +7,22 @@ from typing import NamedTuple
 from app.domain.errors import invalid, not_among
 from app.domain.parameters import BoolParameter, ListParameter
 from app.domain.study import Study
+from app.studies.sheets.cells import Cell
 from app.studies.sheets.fields import ID, Field, fields_of, former_names
-from app.studies.sheets.spelling import folded, same_unit, squeezed, unit_splits
+from app.studies.sheets.spelling import TRUTH, folded, loosely, same_unit, squeezed, unit_splits
 
 
 class Reading(NamedTuple):
     field: Field
     unit: str | None = None
     """The one in the header."""
+
+
+class Column(NamedTuple):
+    place: int
+    header: str
+    field: Field
+    unit: str | None
 
 
 class Vocabulary:
@@ -45,7 +53,7 @@ class Vocabulary:
 
     def _learn_unit(self, name: str, field: Field) -> None:
         """A study gives a unit in a field of its own, or in the name: `flow (mL/min)`."""
-        if field.kind != "noise" and name.endswith((")", "]")):
+        if field.kind != "noise" and name.endswith(tuple(")]）］】")):
             for stem, unit in unit_splits(name)[:1]:
                 self._stems[folded(stem)].append(field)
                 self._units.setdefault(field, unit)
@@ -91,6 +99,13 @@ class Vocabulary:
     def contradicts(self, header: str, reading: Reading) -> bool:
         unit, cased = self.unit(reading.field), not (header.isupper() or header.islower())
         return bool(unit and reading.unit and not same_unit(reading.unit, unit, cased))
+
+    def is_listed(self, field: Field, cell: Cell) -> bool:
+        """Whether the cell is one of a parameter's words."""
+        if field.kind != "parameter" or self.is_quantity(field):
+            return False
+        words = getattr(self.study.inherited[field.name], "values", TRUTH)
+        return loosely(cell) in map(loosely, words)
 
     def is_quantity(self, field: Field) -> bool:
         if field.kind == "trial":

@@ -8,7 +8,7 @@ from functools import cached_property
 from app.domain.errors import invalid, shown
 from app.domain.values import is_number
 from app.studies.sheets.cells import Cell, Share
-from app.studies.sheets.layout import Column
+from app.studies.sheets.headers import Column
 from app.studies.sheets.options import Options
 from app.studies.sheets.spelling import same_unit
 

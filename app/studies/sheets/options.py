@@ -4,9 +4,11 @@ from typing import Literal
 
 from app.domain.values import Value
 
-Encoding = Literal["utf-8", "utf-16", "windows-1250", "windows-1252", "shift-jis", "gbk"]
+Encoding = Literal["utf-8", "utf-16", "windows-1250", "windows-1252", "cp932", "shift-jis", "gbk"]
 DecimalMark = Literal["point", "comma"]
 Percent = Literal["number", "fraction"]
+Unmeasured = Literal["pending", "skip"]
+Hidden = Literal["read", "skip"]
 
 
 class Options(Value):
@@ -16,3 +18,5 @@ class Options(Value):
     percent: Percent | None = None
     encoding: Encoding = "utf-8"
     trust_ids: bool = False
+    unmeasured: Unmeasured | None = None
+    hidden: Hidden | None = None

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from app.domain import judging
-from app.domain.errors import Refusal, pointer, shown
+from app.domain.errors import Refusal, invalid, pointer, shown
 from app.domain.queue import stranded
 from app.domain.study import Study
 from app.domain.table import Table
@@ -20,7 +20,9 @@ from app.studies.sheets.layout import no_column
 from app.studies.sheets.recognising import Match, Recogniser
 from app.studies.sheets.reports import Reports
 from app.studies.sheets.rows import Contents, Row
+from app.studies.sheets.spelling import folded
 
+COINCIDENCES = 10
 _PLACES = {"parameter": "parameters", "outcome": "outcomes", "noise": "noise"}
 _TRUST = "give trust_ids=true if the ids are this study's and the settings are those really run"
 
@@ -32,6 +34,8 @@ class Plan:
     new: dict[int, Trial] = field(default_factory=dict)
     filled: dict[int, Trial] = field(default_factory=dict)
     skipped: int = 0
+    unrun: list[int] = field(default_factory=list)
+    """Rows left out because their run ended, or has not begun, with its settings unchosen."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -66,11 +70,14 @@ class Planner:
                     advice = f"Clear the id, or map the column to null with columns=, or {_TRUST}"
                     reason = f"trial {namesake.id} has other settings. {advice}"
                     self._faults.add(row.number, self._layout.column(ID), reason)
+                elif self._is_unrun(row):
+                    self._plan.unrun.append(row.number)
                 elif self._is_complete(row, namesake):
                     self._add(row, namesake)
             except Refusal as refusal:
                 self._blame(row, refusal)
         self._faults.refuse_if_any()
+        self._check_twins()
         self._warn()
         return self._plan
 
@@ -111,6 +118,12 @@ class Planner:
         given = self._previous | row.parameters
         return [name for name in self._reports.needed(row) if name not in given]
 
+    def _is_unrun(self, row: Row) -> bool:
+        """As in Optuna's tables, where a trial gets its settings one by one as it runs."""
+        if row.outcomes or row.status in (None, "completed", "queued") or "id" in row.details:
+            return False
+        return not self._absent and bool(self._lacking(row))
+
     def _is_complete(self, row: Row, namesake: Trial | None) -> bool:
         if not (lacking := self._lacking(row)):
             return True
@@ -120,7 +133,7 @@ class Planner:
         elif "id" in row.details:
             hint = f". The id {row.details['id']} in row {row.number} names no other trial here"
         if absent := [name for name in lacking if name in self._absent]:
-            self._faults.add(self._layout.header[0], None, no_column(self._layout, absent) + hint)
+            self._faults.add(self._layout.number, None, no_column(self._layout, absent) + hint)
             self._faults.refuse_if_any()
         for name in lacking:
             column = self._layout.column(Field("parameter", name))
@@ -128,9 +141,12 @@ class Planner:
         return False
 
     def _fill(self, row: Row, match: Match) -> None:
-        held = self._known.versions[match.trial.id]
+        held = self._known.versions(match.trial)
         if row.number in self._rounded:
             row = replace(row, parameters={})
+        if row.details.get("id") == match.trial.id:
+            header = self._layout.column(ID) or ""
+            row = replace(row, notes={k: v for k, v in row.notes.items() if k != header.strip()})
         trial = self._reports.filled(row, match, held, self._known.likeness)
         if trial is match.trial:
             self._plan.skipped += 1
@@ -162,6 +178,30 @@ class Planner:
                 return
             self._plan.warnings.append(f"{added} with the settings of trial {twin.id}; {advice}")
 
+    def _check_twins(self) -> None:
+        """A control gives 0 again, but many different results do not all come out the same."""
+        twins = self._known.twins
+        if not (
+            rows := [r for r in self._rows if r.number in twins and r.number in self._plan.new]
+        ):
+            return
+        differing = {field for row in rows for field in twins[row.number]}
+        keys = {key for row in rows for key in row.notes}
+        columns = sorted(key for key in keys if Field("note", folded(key)) in differing)
+        if columns and len({tuple(row.outcomes.items()) for row in rows}) >= COINCIDENCES:
+            raise invalid(
+                f"{len(rows):,} rows have the settings and results of earlier trials, but differ "
+                f"in {shown(columns, 300)}. With columns=, map those to null if the experiments "
+                'are the same, or to "metadata" if they are new',
+                "query",
+                "columns",
+            )
+        names = shown(columns or sorted(field.name for field in differing), 300)
+        numbers = shown([row.number for row in rows])
+        self._plan.warnings.append(
+            f"rows that differ from a trial only in {names} are new: {numbers}"
+        )
+
     def _blame(self, row: Row, refusal: Refusal) -> None:
         """Name the column that the refusal's pointer into a report comes from."""
         place = refusal.faults[0].pointer + "/"
@@ -181,6 +221,8 @@ class Planner:
             notes.append(f"new rows without {shown(name)} take {taken}; the first is row {number}")
         if blank := [number for number, trial in plan.new.items() if trial.status == "pending"]:
             notes.append(f"rows without an outcome are kept as pending trials: {shown(blank)}")
+        if plan.unrun:
+            notes.append(f"rows that lack settings and outcomes were left out: {shown(plan.unrun)}")
         written = plan.new | plan.filled
         queued = {number: trial for number, trial in written.items() if trial.status == "queued"}
         run = {number: trial for number, trial in written.items() if number not in queued}

@@ -1,6 +1,6 @@
 """Which trial a row is about, if any: by its id where that can be trusted, or by its values."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -8,15 +8,14 @@ from app.domain import judging
 from app.domain.study import Study
 from app.domain.trials import Trial
 from app.domain.values import Point, Setting
-from app.studies.sheets.fields import STAMP
+from app.studies.sheets.facts import Facts, Known, is_result
+from app.studies.sheets.fields import STAMP, STATUS, Field
 from app.studies.sheets.rows import Row
 from app.studies.sheets.versions import Likeness, Version, versions
 
 # Bounds the work for a row, where replicates of one point have blanks in very many patterns.
 MAX_PATTERNS = 64
-
-Results = dict[str, Hashable]
-"""Outcomes, and under the name "" a status that no outcome implies."""
+_BORN = Field("trial", "created_at")
 
 
 class Match(NamedTuple):
@@ -24,19 +23,48 @@ class Match(NamedTuple):
     by_id: bool
 
 
+class _Pattern(NamedTuple):
+    """Which facts a trial has."""
+
+    fields: frozenset[Field]
+    results: frozenset[Field]
+    waiting: bool
+
+
+Rule = Callable[[_Pattern, frozenset[Field], Known], bool]
+"""Whether a row, with these results and facts, can be a trial that contradicts none of them."""
+
+
+def _equal(pattern: _Pattern, results: frozenset[Field], _: Known) -> bool:
+    return pattern.results == results
+
+
+def _overlapping(pattern: _Pattern, results: frozenset[Field], _: Known) -> bool:
+    return not results or not results.isdisjoint(pattern.results)
+
+
+def _awaited(pattern: _Pattern, results: frozenset[Field], facts: Known) -> bool:
+    """A suggested trial is left to its id: the rig that runs it may be about to report it."""
+    return bool(results) and pattern.waiting and (_BORN in facts or _BORN not in pattern.fields)
+
+
 class Recogniser:
     """No two rows get the same trial, which is what makes equal rows replicates."""
 
     def __init__(self, study: Study, trials: Sequence[Trial], rows: Sequence[Row]) -> None:
-        self._study, self._rows = study, rows
+        self._study, self._rows = study, rows if trials else []
         self._slack = judging.slack(study, judging.MEASUREMENT_SLACK)
         self.trials = {trial.id: trial for trial in trials}
-        self.versions = {trial.id: versions(study, trial) for trial in trials}
-        self.likeness = Likeness(rows, chain.from_iterable(self.versions.values()))
+        self.likeness = Likeness(self._rows, chain.from_iterable(map(self.versions, trials)))
         self.matches: dict[int, Match] = {}
         """By row number."""
+        self.twins: dict[int, list[Field]] = {}
+        """For a row with the settings and results of another trial, the fields that differ."""
         self._taken: set[int] = set()
         self._at_point: dict[Hashable, _Replicates] = {}
+
+    def versions(self, trial: Trial) -> list[Version]:
+        return versions(self._study, trial)
 
     def named(self, row: Row, own_stamp: str) -> Trial | None:
         """The trial that has the row's id, unless the row comes from another study."""
@@ -52,7 +80,7 @@ class Recogniser:
                 for name, setting in row.parameters.items()
                 if name in version.parameters and name in self._study.parameters
             )
-            for version in self.versions[trial.id]
+            for version in self.versions(trial)
         )
 
     def _near(self, name: str, given: Setting, held: Setting) -> bool:
@@ -64,7 +92,7 @@ class Recogniser:
         """Of rows that share an id, the one that the trial already holds comes first."""
 
         def is_news(pair: tuple[Row, Trial]) -> bool:
-            held = [version.outcomes for version in self.versions[pair[1].id]]
+            held = [version.outcomes for version in self.versions(pair[1])]
             return not pair[0].outcomes or bool(self.likeness.unheard(pair[0].outcomes, held))
 
         for row, trial in sorted(pairs, key=is_news):
@@ -73,43 +101,80 @@ class Recogniser:
 
     def match_values(self, previous: Point) -> None:
         """`previous` has the values that parameters had before the study, or the file, got them."""
-        rows = [row for row in self._rows if row.number not in self.matches]
-        for trial in self.trials.values() if rows else ():
-            for version in self.versions[trial.id] if trial.id not in self._taken else ():
-                point = self._point(version.parameters)
-                if point not in self._at_point:
-                    self._at_point[point] = _Replicates(self._taken)
-                self._at_point[point].add(trial, self._results(version))
-        waiting = [
-            (row, replicates, self._results(row))
-            for row in (rows if self._at_point else ())
-            if (replicates := self._at_point.get(self._point(previous | row.parameters)))
-        ]
+        if not (rows := self._unmatched(self._rows)):
+            return
+        facts = Facts(self.likeness, rows, self._unclaimed())
+
+        def key(parameters: Point, known: Known) -> Hashable:
+            return *self._point(parameters), *map(known.get, facts.fields)
+
+        # Nearly every row of a file sent again is a plain copy, which one look-up finds.
+        copies = _stacks(
+            (key(version.parameters, facts.of_trial(trial, version)), trial)
+            for trial, version in self._unclaimed()
+        )
+        for row in rows:
+            stack = copies.get(key(previous | row.parameters, facts.of_row(row)))
+            if found := _top(stack, self._taken):
+                self._take(row, found, by_id=False)
+
+        points = {
+            row.number: self._point(previous | row.parameters) for row in self._unmatched(rows)
+        }
+        wanted = set(points.values())
+        for trial, version in self._unclaimed() if wanted else ():
+            if (point := self._point(version.parameters)) in wanted:
+                replicates = self._at_point.setdefault(point, _Replicates(self._taken))
+                replicates.add(trial, facts.of_trial(trial, version))
+        self._match_rest(
+            [
+                (row, self._at_point[points[row.number]], facts.of_row(row))
+                for row in self._unmatched(rows)
+                if points[row.number] in self._at_point
+            ],
+            facts,
+        )
+
+    def _match_rest(self, rest: list[tuple[Row, "_Replicates", Known]], facts: Facts) -> None:
         # The fuller a row, the fewer trials it can be, so it chooses first.
-        waiting.sort(key=lambda entry: -len(entry[2]))
-        for search in (_Replicates.equal, _Replicates.overlapping, _Replicates.blank):
-            for row, replicates, results in waiting:
-                if row.number not in self.matches and (found := search(replicates, row, results)):
-                    self._take(row, found, by_id=False)
+        rest.sort(key=lambda entry: (-sum(map(is_result, entry[2])), -len(entry[2])))
+
+        def found(rule: Rule, with_notes: bool) -> Iterator[tuple[Row, Known, Trial]]:
+            for row, replicates, known in rest:
+                asked = {f: fact for f, fact in known.items() if with_notes or is_result(f)}
+                asked |= {_BORN: row.details[_BORN.name]} if _BORN.name in row.details else {}
+                if row.number not in self.matches and (trial := replicates.find(rule, asked)):
+                    yield row, known, trial
+
+        agreeing = (found(rule, with_notes=True) for rule in (_equal, _overlapping, _awaited))
+        # The notes of a plan are often written anew when its result arrives.
+        for row, _, trial in chain(*agreeing, found(_awaited, with_notes=False)):
+            self._take(row, trial, by_id=False)
+        for row, known, trial in found(_equal, with_notes=False):
+            held = facts.of_trial(trial, self.versions(trial)[0])
+            if fields := [f for f, fact in known.items() if held.get(f, fact) != fact]:
+                self.twins[row.number] = fields
+                self._taken.add(trial.id)
+
+    def _unmatched(self, rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if row.number not in self.matches]
+
+    def _unclaimed(self) -> Iterator[tuple[Trial, Version]]:
+        trials = (trial for trial in self.trials.values() if trial.id not in self._taken)
+        return ((trial, version) for trial in trials for version in self.versions(trial))
 
     def unclaimed_at(self, point: Point) -> Trial | None:
         """A trial with these settings that no row is about."""
         replicates = self._at_point.get(self._point(point)) if self._at_point else None
-        return replicates.any() if replicates else None
+        return replicates.find(_overlapping, {}) if replicates else None
 
     def _take(self, row: Row, trial: Trial, by_id: bool) -> None:
         self.matches[row.number] = Match(trial, by_id)
         self._taken.add(trial.id)
 
-    def _point(self, point: Point) -> Hashable:
+    def _point(self, point: Point) -> tuple[Setting | None, ...]:
         form = self.likeness.form
         return tuple([form(name, point.get(name)) for name in self._study.parameters])
-
-    def _results(self, source: Row | Version) -> Results:
-        results: Results = {n: self.likeness.form(n, v) for n, v in source.outcomes.items()}
-        if source.status in ("failed", "abandoned"):
-            results[""] = source.status
-        return results
 
 
 class _Replicates:
@@ -117,66 +182,45 @@ class _Replicates:
 
     def __init__(self, taken: set[int]) -> None:
         self._taken = taken
-        self._patterns: dict[frozenset[str], list[tuple[Trial, Results]]] = {}
+        self._patterns: dict[_Pattern, list[tuple[Trial, Known]]] = {}
         self._indices: dict[Hashable, dict[Hashable, list[Trial]]] = {}
 
-    def add(self, trial: Trial, results: Results) -> None:
-        self._patterns.setdefault(frozenset(results), []).append((trial, results))
+    def add(self, trial: Trial, facts: Known) -> None:
+        waiting = not trial.completed_at
+        if waiting and trial.source != "user":
+            facts = facts | {_BORN: trial.created_at}
+        pattern = _Pattern(frozenset(facts), frozenset(filter(is_result, facts)), waiting)
+        self._patterns.setdefault(pattern, []).append((trial, facts))
 
-    def equal(self, _: Row, results: Results) -> Trial | None:
-        names = frozenset(results)
-        return self._sharing(names, names, results) if names in self._patterns else None
+    def find(self, rule: Rule, facts: Known) -> Trial | None:
+        """Of those that the rule allows and that contradict no fact, one that shares the most."""
+        results = frozenset(filter(is_result, facts))
+        patterns = [p for p in islice(self._patterns, MAX_PATTERNS) if rule(p, results, facts)]
+        for pattern in sorted(patterns, key=lambda each: -len(each.fields & facts.keys())):
+            # A late result, or word of a failure, may follow "abandoned".
+            common = (pattern.fields & facts.keys()) - ({STATUS} if rule is _awaited else set())
+            shared = tuple(sorted(common))
+            if (pattern, shared) not in self._indices:
+                self._indices[pattern, shared] = _stacks(
+                    (tuple(map(held.get, shared)), trial) for trial, held in self._patterns[pattern]
+                )
+            stack = self._indices[pattern, shared].get(tuple(map(facts.get, shared)))
+            if found := _top(stack, self._taken):
+                return found
+        return None
 
-    def overlapping(self, _: Row, results: Results) -> Trial | None:
-        """One that has some of the row's results, and contradicts none."""
-        pairs = [(p, p.intersection(results)) for p in islice(self._patterns, MAX_PATTERNS)]
-        pairs.sort(key=lambda pair: -len(pair[1]))
-        found = (self._sharing(pattern, common, results) for pattern, common in pairs if common)
-        return next(filter(None, found), None)
 
-    def blank(self, row: Row, results: Results) -> Trial | None:
-        """Where the row or the trial has no result yet.
-
-        A suggested trial is left to its id: the rig that runs it may be about to report it.
-        """
-        if not results:
-            return self.any()
-        if "blank" not in self._indices:
-            self._indices["blank"] = _stacks(
-                (None if trial.source == "user" else trial.created_at, trial)
-                for pattern in (frozenset[str](), frozenset({""}))
-                for trial, _ in self._patterns.get(pattern, [])
-                if not trial.completed_at
-            )
-        stacks = self._indices["blank"]
-        return self._top(stacks.get(row.details.get("created_at"))) or self._top(stacks.get(None))
-
-    def any(self) -> Trial | None:
-        if "any" not in self._indices:
-            entries = chain.from_iterable(self._patterns.values())
-            self._indices["any"] = _stacks((None, trial) for trial, _ in entries)
-        return self._top(self._indices["any"][None])
-
-    def _sharing(
-        self, pattern: frozenset[str], names: frozenset[str], results: Results
-    ) -> Trial | None:
-        order = sorted(names)
-        if (pattern, names) not in self._indices:
-            self._indices[pattern, names] = _stacks(
-                (tuple([held[name] for name in order]), trial)
-                for trial, held in self._patterns[pattern]
-            )
-        return self._top(self._indices[pattern, names].get(tuple([results[n] for n in order])))
-
-    def _top(self, stack: list[Trial] | None) -> Trial | None:
-        while stack and stack[-1].id in self._taken:
-            stack.pop()
-        return stack[-1] if stack else None
+def _top(stack: list[Trial] | None, taken: set[int]) -> Trial | None:
+    while stack and stack[-1].id in taken:
+        stack.pop()
+    return stack[-1] if stack else None
 
 
 def _stacks(entries: Iterable[tuple[Hashable, Trial]]) -> dict[Hashable, list[Trial]]:
     """By key, with the first trial on top."""
     stacks: dict[Hashable, list[Trial]] = {}
-    for key, trial in reversed(list(entries)):
+    for key, trial in entries:
         stacks.setdefault(key, []).append(trial)
+    for stack in stacks.values():
+        stack.reverse()
     return stacks

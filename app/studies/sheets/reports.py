@@ -57,7 +57,7 @@ class Reports:
             noise={name: sd for name, sd in row.noise.items() if name in row.outcomes},
             gradients=self._gradients(row),
             status=row.status if row.status in ("failed", "abandoned") else None,
-            metadata=details.get("metadata"),
+            metadata=row.metadata,
         )
         if "completed_at" in details and trial.status not in ("queued", "pending"):
             return trial.model_copy(update={"completed_at": details["completed_at"]})
@@ -100,7 +100,11 @@ class Reports:
         if by_id:
             settings = {n: s for n, s in row.parameters.items() if n in self._study.parameters}
             parameters = likeness.unheard(settings, [version.parameters for version in held])
-        notes = row.details.get("metadata", {}) if by_id or outcomes or status else {}
+        notes = row.details.get("metadata", {}) if by_id else {}
+        notes = {key: note for key, note in notes.items() if key not in trial.metadata}
+        if outcomes or status:  # those that come with a first result replace those of the plan
+            kept = trial.metadata if by_id or trial.completed_at else {}
+            notes = {key: note for key, note in row.metadata.items() if key not in kept}
         return self._observed(
             trial,
             parameters=parameters,
@@ -108,7 +112,7 @@ class Reports:
             noise=noise,
             gradients=gradients,
             status=status,
-            metadata={key: note for key, note in notes.items() if key not in trial.metadata},
+            metadata=notes,
             worker=row.details.get("worker") if outcomes or status else None,
         )
 

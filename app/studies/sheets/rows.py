@@ -1,22 +1,28 @@
 """A file as what each of its rows says about one experiment."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from app.domain.errors import Invalid, shown
 from app.domain.study import Study
 from app.domain.trials import Status
 from app.domain.values import Point, Value
-from app.studies.sheets.cells import MAX_CELLS, Cell, Line, is_blank, limit, sheets
-from app.studies.sheets.faults import Faults
-from app.studies.sheets.fields import METADATA
-from app.studies.sheets.headers import Vocabulary
+from app.studies.sheets.body import body_of
+from app.studies.sheets.cells import Cell, Line, Uncalculated, is_blank
+from app.studies.sheets.faults import Faults, Remarks
+from app.studies.sheets.fields import METADATA, STAMP, STATUS
+from app.studies.sheets.headers import Column, Vocabulary
 from app.studies.sheets.layout import Layout, find_layout, no_column
+from app.studies.sheets.notes import Notes
 from app.studies.sheets.numbers import Numbers
+from app.studies.sheets.opening import sheets
 from app.studies.sheets.options import Options
-from app.studies.sheets.spelling import same_unit
-from app.studies.sheets.values import reader
+from app.studies.sheets.spelling import is_missing, starts_as_number
+from app.studies.sheets.statuses import UNFINISHED, holds_statuses, status_of
+from app.studies.sheets.summaries import summaries
+from app.studies.sheets.values import Reader, reader
 
 MAX_MISSING_VALUES = 100
 
@@ -38,10 +44,20 @@ class Row:
     noise: dict[str, float]
     details: dict[str, Any]
     """The trial's other fields."""
+    notes: dict[str, str]
+    """The columns that are none of the study's."""
 
     @property
     def status(self) -> Status | None:
         return self.details.get("status")
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        return self.notes | self.details.get("metadata", {})
+
+    @property
+    def unmeasured(self) -> bool:
+        return not self.outcomes and self.status in (None, "pending")
 
 
 @dataclass
@@ -49,96 +65,124 @@ class Contents:
     layout: Layout
     names: dict[str, str]
     """The study's name for each header that is read."""
+    remarks: Remarks
     rows: list[Row] = field(default_factory=list)
     missing: list[MissingValue] = field(default_factory=list)
     missing_count: int = 0
-    warnings: list[str] = field(default_factory=list)
 
-    def note_missing(self, row: int, column: str, cell: Cell) -> None:
-        self.missing_count += 1
-        if len(self.missing) < MAX_MISSING_VALUES:
-            self.missing.append(MissingValue(row=row, column=column, cell=str(cell).strip()))
+    @property
+    def warnings(self) -> list[str]:
+        return self.layout.warnings + [f"{what}: {shown(n)}" for what, n in self.remarks.items()]
 
 
 def read_file(study: Study, body: bytes, options: Options) -> Contents:
-    vocabulary = Vocabulary(study, options.columns)
+    vocabulary, faults = Vocabulary(study, options.columns), Faults()
+    remarks: Remarks = defaultdict(list)
     layout = find_layout(sheets(body, options), vocabulary)
-    contents = Contents(layout, {c.header: vocabulary.headers[c.field] for c in layout.columns})
-    faults = Faults()
-    lines = list(_data(layout, contents.warnings, faults))
-    numeric = [column.place for column in layout.columns if vocabulary.is_quantity(column.field)]
+    if not (lines := body_of(layout, options.hidden, faults, remarks)):
+        layout.warnings.append(f"there is nothing below the header in row {layout.number}")
+    layout = _with_statuses(layout, lines)
+    names = {column.header: vocabulary.headers[column.field] for column in layout.columns}
+    contents, notes = Contents(layout, names, remarks), Notes(layout.spare)
+    quantities = [column for column in layout.columns if vocabulary.is_quantity(column.field)]
     numbers = Numbers(
-        lambda: (cells[place] for _, cells in lines for place in numeric),
+        lambda: (cells[column.place] for _, cells in lines for column in quantities),
         layout.sheet.separator,
         options,
     )
     readers = [(column, reader(study, column, numbers)) for column in layout.columns]
+    left_out = () if layout.column(STAMP) else summaries(lines, readers, numbers, remarks)
     expected = {*study.parameters, *study.measured}
     for number, cells in lines:
-        row = Row(number, {}, {}, {}, {})
-        parts: dict[str, dict[str, Any]] = {
-            "parameter": row.parameters,
-            "outcome": row.outcomes,
-            "noise": row.noise,
-            "trial": row.details,
-        }
-        for (place, header, (kind, name), _), read in readers:
-            try:
-                value = read(cells[place])
-            except Invalid as error:
-                faults.add_refusal(number, header, error)
-                continue
-            if value is None:
-                if kind in ("parameter", "outcome") and name in expected:
-                    contents.note_missing(number, header, cells[place])
-            elif (kind, name) == METADATA:
-                row.details[name] = row.details.get(name, {}) | value
-            else:
-                parts[kind][name] = value
-        if row.parameters or row.outcomes or row.status:
-            contents.rows.append(row)
+        if number in left_out:
+            continue
+        row, blanks, errors = _row(number, cells, readers, notes, remarks)
+        if errors and _is_heading(cells, errors[0][0]):
+            remarks["rows that hold only a line of text were left out"].append(number)
+        elif not (errors or row.parameters or row.outcomes or row.status):
+            remarks["rows with no setting or result were left out"].append(number)
+        elif (
+            options.unmeasured == "skip"
+            and row.unmeasured
+            and all(column.field.kind == "parameter" for column, _ in errors)
+        ):
+            remarks["rows without an outcome were left out"].append(number)
         else:
-            contents.warnings.append(f"row {number} has no setting or result, and was left out")
+            contents.rows.append(row)
+            for column, error in errors:
+                faults.add_refusal(number, column.header, error)
+            for place, header, (kind, name), _ in blanks:
+                if kind in ("parameter", "outcome") and name in expected:
+                    contents.missing_count += 1
+                    if len(contents.missing) < MAX_MISSING_VALUES:
+                        cell = str(cells[place]).strip()
+                        contents.missing.append(MissingValue(row=number, column=header, cell=cell))
     # A misspelt header must not turn results into experiments that have none.
-    has_outcomes = any(column.field.kind == "outcome" for column in layout.columns)
-    if not has_outcomes and any(row.status in (None, "completed") for row in contents.rows):
-        faults.add(layout.header[0], None, no_column(layout, study.measured))
+    if not any(column.field.kind == "outcome" for column in layout.columns) and (
+        any(row.status in (None, "completed") for row in contents.rows)
+        or (lines and not contents.rows)
+    ):
+        faults.add(layout.number, None, no_column(layout, study.measured))
     faults.refuse_if_any()
-    if not lines:
-        contents.warnings.append(f"there is nothing below the header in row {layout.header[0]}")
-    contents.warnings[:0] = [*layout.warnings, *numbers.warnings.values()]
+    layout.warnings.extend(numbers.warnings.values())
     return contents
 
 
-def _data(layout: Layout, warnings: list[str], faults: Faults) -> Iterator[Line]:
-    """The rows below the header, each at least as wide as it."""
-    start, headers = layout.header
-    unnamed = [place for place, header in enumerate(headers) if is_blank(header)]
-    first, stray = True, False
-    for count, (number, cells) in enumerate(layout.sheet.lines(), start=1):
-        limit(count * len(headers), MAX_CELLS, "cells")
-        if number <= start or cells == headers:  # files joined end to end repeat their header
+def _with_statuses(layout: Layout, lines: Sequence[Line]) -> Layout:
+    """Only its cells tell whether a column such as "state" is a status."""
+    columns, spare = list(layout.columns), dict(layout.spare)
+    for place, header in layout.spare.items():
+        if any(place == column.place for column in layout.columns):
             continue
-        beyond = [cell for cell in cells[len(headers) :] if not is_blank(cell)]
-        if beyond and layout.sheet.separator:
-            reason = f"it has {len(cells)} cells, and the header has {len(headers)}"
-            mark = shown(layout.sheet.separator)
-            faults.add(number, None, f"{reason}; a cell that holds {mark} needs quotes around it")
-            continue
-        cells += [""] * (len(headers) - len(cells))
-        if not stray and (beyond or not all(is_blank(cells[place]) for place in unnamed)):
-            stray = True
-            warnings.append(f"cells that have no header were ignored, the first in row {number}")
-        if not all(is_blank(cells[column.place]) for column in layout.columns):
-            if not (first and _gives_units(layout, cells)):
-                yield number, cells
-            first = False
+        cells = [cell for cell in {cells[place] for _, cells in lines} if not is_missing(cell)]
+        if holds_statuses(header, cells):
+            columns.append(Column(place, spare.pop(place), STATUS, None))
+        elif any(status_of(cell) == "failed" for cell in cells):
+            advice = 'To read it as their status, map it to "status" with columns='
+            layout.warnings.append(f"{shown(header)} says that some rows failed. {advice}")
+    return replace(layout, columns=columns, spare=spare)
 
 
-def _gives_units(layout: Layout, cells: list[Cell]) -> bool:
-    """Instruments write the units in a row below the names."""
-    return all(
-        is_blank(cell := cells[column.place])
-        or bool(column.unit and same_unit(str(cell).strip(" ()[]"), column.unit))
-        for column in layout.columns
+def _row(
+    number: int,
+    cells: Sequence[Cell],
+    readers: list[tuple[Column, Reader]],
+    notes: Notes,
+    remarks: Remarks,
+) -> tuple[Row, list[Column], list[tuple[Column, Invalid]]]:
+    """With the columns that have no value, and those that have a wrong one."""
+    row, blanks, errors = Row(number, {}, {}, {}, {}, notes.read(cells)), [], []
+    parts: dict[str, dict[str, Any]] = {
+        "parameter": row.parameters,
+        "outcome": row.outcomes,
+        "noise": row.noise,
+        "trial": row.details,
+    }
+    for column, read in readers:
+        try:
+            value = read(cells[column.place])
+        except Invalid as error:
+            errors.append((column, error))
+            continue
+        if value is None:
+            blanks.append(column)
+        elif column.field == METADATA:
+            row.details["metadata"] = row.details.get("metadata", {}) | value
+        elif column.field != STATUS or row.status in (None, "completed"):  # bad news counts first
+            parts[column.field.kind][column.field.name] = value
+    if row.details.get("status") == UNFINISHED:
+        if row.outcomes:
+            unread = "rows whose status says that they have not finished were read without outcomes"
+            remarks[unread].append(number)
+        row.details["status"], row.outcomes, row.noise = "pending", {}, {}
+    return row, blanks, errors
+
+
+def _is_heading(cells: Sequence[Cell], wrong: Column) -> bool:
+    """Or a footnote."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    return (
+        len(filled) == 1
+        and wrong.field.kind != "trial"
+        and not (starts_as_number(filled[0]) or isinstance(filled[0], Uncalculated))
     )

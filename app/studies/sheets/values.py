@@ -5,57 +5,65 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from app.domain.errors import invalid, not_among, shown
+from app.domain.errors import Invalid, invalid, not_among, shown
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
 from app.domain.study import Study
 from app.domain.trials import STATUSES, Trial
 from app.domain.values import Label, Setting
-from app.studies.sheets.cells import Cell, is_blank
+from app.studies.sheets.cells import Cell, Covered, Uncalculated, is_blank
 from app.studies.sheets.escaping import escaped, unescaped
-from app.studies.sheets.layout import Column
+from app.studies.sheets.headers import Column
 from app.studies.sheets.numbers import Numbers
-from app.studies.sheets.spelling import squeezed
+from app.studies.sheets.spelling import TRUTH, is_missing, loosely
+from app.studies.sheets.statuses import is_awaited, status_of
 
 Reader = Callable[[Cell], Any]
 """Gives None for a missing value, and refuses a wrong one."""
 
-# What Excel, in any language, and LibreOffice show for an error, and what programs write for none.
-_MISSING = re.compile(
-    r"\s*(|#[¡¿]?[^\W\d][\w/ .]{1,20}[!?]?|err:\d+|n/?a|<na>|nan|null|none|[-–—]{1,3})\s*", re.I
-)
 _OBJECT = re.compile(r'\s*\{\s*["}]')
-_TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1.0", "wahr", "vrai"), True) | (
-    dict.fromkeys(("false", "no", "n", "off", "0.0", "falsch", "faux"), False)
-)
-_STATUSES = {status: status for status in STATUSES} | {
-    "complete": "completed",
-    "done": "completed",
-    "ok": "completed",
-    "fail": "failed",
-}
-
-
-def is_missing(cell: Cell) -> bool:
-    return isinstance(cell, str) and _MISSING.fullmatch(cell.strip()) is not None
 
 
 def reader(study: Study, column: Column, numbers: Numbers) -> Reader:
+    read = _reader(study, column, numbers)
+
+    def read_any(cell: Cell) -> Any:
+        if type(cell) is Uncalculated:
+            raise invalid(
+                "its formula was never calculated. Open the workbook in Excel and save it; in "
+                "LibreOffice, press Ctrl+Shift+F9 first"
+            )
+        if type(cell) is not Covered:
+            return read(cell)
+        if (value := read_any(cell.value)) is not None and column.field.kind == "outcome":
+            raise invalid("it is part of a merged cell, and a result belongs to one row and column")
+        return value
+
+    return read_any
+
+
+def _reader(study: Study, column: Column, numbers: Numbers) -> Reader:
     kind, name = column.field
 
     def number(cell: Cell) -> int | float | None:
-        return None if is_missing(cell) else numbers.read(cell, column)
+        try:
+            return numbers.read(cell, column)
+        except Invalid:
+            if is_missing(cell) or (kind != "parameter" and is_awaited(cell)):
+                return None
+            raise
 
     if kind == "parameter":
         return _setting(cast(Parameter, study.inherited[name]), number)
     if kind != "trial":
         return number
     if name in ("id", "status"):
-        return _id if name == "id" else _status
+        return _id if name == "id" else cache(partial(_status, column.header))
     read = _detail(name, column.header)
     return lambda cell: None if is_blank(cell) else read(unescaped(str(cell)))
 
@@ -67,7 +75,7 @@ def _setting(parameter: Parameter, number: Reader) -> Reader:
     def read(cell: Cell) -> Setting | None:
         if not isinstance(parameter, BoolParameter):
             return None if (value := number(cell)) is None else parameter.read(value)
-        return None if is_missing(cell) else parameter.read(_TRUTH.get(_loosely(cell), cell))
+        return None if is_missing(cell) else parameter.read(TRUTH.get(loosely(cell), cell))
 
     return read
 
@@ -77,23 +85,17 @@ def _category(parameter: ListParameter) -> Reader:
     exact = {value: value for value in values} | {escaped(value): value for value in values}
     similar = defaultdict(list)
     for value in values:
-        similar[_loosely(value)].append(value)
+        similar[loosely(value)].append(value)
 
     def read(cell: Cell) -> Setting | None:
         for text in (str(cell), str(cell).strip()):
             if text in exact:
                 return exact[text]
-        if len(found := similar.get(_loosely(unescaped(text)), [])) == 1 and text:
+        if len(found := similar.get(loosely(unescaped(text)), [])) == 1 and text:
             return found[0]
         return None if is_missing(cell) else parameter.read(text)
 
     return read
-
-
-def _loosely(cell: Cell) -> str:
-    """Without case or spacing, and without the zeros that a spreadsheet drops from 007 or 1.50."""
-    text = squeezed(str(cell)).casefold()
-    return repr(float(text)) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", text) else text
 
 
 def _id(cell: Cell) -> int | None:
@@ -102,8 +104,8 @@ def _id(cell: Cell) -> int | None:
     return int(match[1]) if match else None
 
 
-def _status(cell: Cell) -> str | None:
-    if (status := _STATUSES.get(str(cell).strip().casefold())) or is_missing(cell):
+def _status(header: str, cell: Cell) -> str | None:
+    if (status := status_of(cell, header)) or is_missing(cell):
         return status
     advice = "To ignore the column, map it to null with columns="
     raise invalid(f"{not_among(cell, 'a status', STATUSES).rstrip('.')} ({advice})")

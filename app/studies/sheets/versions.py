@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from app.domain.study import Study
@@ -18,23 +19,23 @@ class Version(NamedTuple):
     parameters: Point
     outcomes: dict[str, float]
     noise: dict[str, float]
+    metadata: dict[str, Any]
 
 
 def versions(study: Study, trial: Trial) -> list[Version]:
     """Today's first. An earlier one also has the values that arrived after it."""
-    today = Version(trial.status, trial.parameters, trial.outcomes, trial.noise)
+    today = Version(trial.status, trial.parameters, trial.outcomes, trial.noise, trial.metadata)
     found = [today]
     if trial.suggested:
         found.append(today._replace(parameters=trial.parameters | trial.suggested))
-    found += [
-        Version(
-            past.status,
-            trial.parameters | _renamed(study, past.parameters),
-            trial.outcomes | _renamed(study, past.outcomes),
-            trial.noise | _renamed(study, past.noise),
-        )
-        for past in trial.history
-    ]
+    for past in trial.history:
+        metadata = trial.metadata | past.metadata
+        # A first result that came with other notes was never the result of the earlier ones.
+        later = trial.outcomes if past.outcomes or metadata == trial.metadata else {}
+        parameters = trial.parameters | _renamed(study, past.parameters)
+        outcomes = later | _renamed(study, past.outcomes)
+        noise = trial.noise | _renamed(study, past.noise)
+        found.append(Version(past.status, parameters, outcomes, noise, metadata))
     return found
 
 
@@ -51,10 +52,7 @@ class Likeness:
 
     def __init__(self, rows: Sequence[Row], held: Iterable[Version]) -> None:
         numbers: dict[str, list[float]] = defaultdict(list)
-        sources: list[Row | Version] = [*held]
-        if sources:  # in an empty study, there is nothing for the rows to be like
-            sources += rows
-        for each in sources:
+        for each in chain[Row | Version](rows, held):
             for values in (each.parameters, each.outcomes, each.noise):
                 for name, value in values.items():
                     if not isinstance(value, str):
