@@ -16,6 +16,7 @@ commands = typer.Typer()
 
 Name = Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")]
 MOST_CELLS_SHOWN = 10
+ROWS_SHOWN = 5  # at each end
 
 
 @commands.command("list")
@@ -61,6 +62,12 @@ def import_file(
         bool,
         typer.Option("--trust-ids", help="The ids are this study's, even where settings differ."),
     ] = False,
+    unmeasured: Annotated[
+        str | None, typer.Option(help="pending or skip: what rows without a result become.")
+    ] = None,
+    hidden: Annotated[
+        str | None, typer.Option(help="read or skip: for a workbook's hidden rows.")
+    ] = None,
     url: Url = None,
 ) -> None:
     """Add the results in a file to a study, all or nothing. Rows that it has are skipped."""
@@ -75,6 +82,8 @@ def import_file(
             percent=percent,
             encoding=encoding,
             trust_ids=trust_ids,
+            unmeasured=unmeasured,
+            hidden=hidden,
         )
     _describe(report)
 
@@ -99,7 +108,13 @@ def _describe(report: "asktell.ImportReport") -> None:
         if header != name:
             say(f'Column "{header}" is read as "{name}".')
     for header in report.ignored_columns:
-        say(f'Column "{header}" is ignored.')
+        kept = " by the model, and kept as metadata" * (header in report.metadata_columns)
+        say(f'Column "{header}" is ignored{kept}.')
+    rows = list(report.preview) if report.dry_run else []
+    rows[ROWS_SHOWN:-ROWS_SHOWN] = []
+    for row in rows:
+        values = ", ".join(f"{name}={v}" for name, v in (row.parameters | row.outcomes).items())
+        say(f"Row {row.row} ({row.status}{', skipped' * (row.action == 'skipped')}): {values}")
     for missing in report.missing_values[:MOST_CELLS_SHOWN]:
         say(f'Row {missing.row}, column "{missing.column}" has no value: {missing.cell or "blank"}')
     if (more := report.missing_count - MOST_CELLS_SHOWN) > 0:

@@ -174,6 +174,17 @@ class MissingValue(Answer):
 
 
 @dataclass(frozen=True)
+class RowRead(Answer):
+    """A row's values as they were read."""
+
+    row: int
+    action: Literal["imported", "completed", "skipped"]
+    status: Status
+    parameters: Point
+    outcomes: dict[str, float]
+
+
+@dataclass(frozen=True)
 class ImportReport(Answer):
     imported: int
     completed: int
@@ -182,6 +193,10 @@ class ImportReport(Answer):
     sheet: str | None
     columns: dict[str, str]
     ignored_columns: list[str]
+    metadata_columns: list[str]
+    """The ignored columns that are kept in each trial's metadata."""
+    preview: list[RowRead] = field(repr=False)
+    """The first 50 rows and the last 50."""
     missing_values: list[MissingValue]
     """The first hundred of `missing_count`."""
     missing_count: int

@@ -44,6 +44,10 @@ class Reading(TypedDict, total=False):
     """`number` or `fraction`."""
     encoding: str | None
     trust_ids: bool
+    unmeasured: str | None
+    """`pending` or `skip`, for rows that have no result."""
+    hidden: str | None
+    """`read` or `skip`, for a workbook's hidden rows."""
 
 
 class Study:

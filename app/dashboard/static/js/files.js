@@ -3,7 +3,7 @@
 import { call, pathOf, send } from "./api.js";
 import { facts, fill, h, notify, openDialog, table } from "./dom.js";
 import { changesIn, fieldsFor, grid, settingField, textField } from "./fields.js";
-import { count, counted, measuredOf, sentence } from "./format.js";
+import { MISSING, count, counted, measuredOf, sentence, titleOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
 
 const CHOICES = [
@@ -11,9 +11,11 @@ const CHOICES = [
   { name: "percent", values: ["number", "fraction"] },
   {
     name: "encoding",
-    values: ["utf-8", "utf-16", "windows-1250", "windows-1252", "shift-jis", "gbk"],
+    values: ["utf-8", "utf-16", "windows-1250", "windows-1252", "cp932", "shift-jis", "gbk"],
   },
   { name: "trust_ids", type: "bool" },
+  { name: "unmeasured", values: ["pending", "skip"] },
+  { name: "hidden", values: ["read", "skip"] },
 ];
 
 /** Through fetch, because a link could not carry the API key. */
@@ -57,7 +59,7 @@ export function openUpload(study) {
     const rows = report.imported + report.completed;
     fill(
       preview,
-      findings(report),
+      findings(study, report),
       rows ? form(`Import ${counted(rows, "row")}`, confirm) : h("p.advice", "Nothing is new."),
     );
     preview.scrollIntoView({ block: "nearest" });
@@ -100,11 +102,27 @@ function readingOptions(study) {
   };
 }
 
-function findings(report) {
+/** With every digit, for this is where a wrong decimal mark or percentage shows. */
+function valuesRead(study, rows) {
+  const variables = [...study.parameters, ...measuredOf(study)];
+  const cells = ({ row, action, status, parameters, outcomes }) => [
+    row,
+    action === "skipped" ? "already imported" : status,
+    ...variables.map(({ name }) => String(parameters[name] ?? outcomes[name] ?? MISSING)),
+  ];
+  return h(
+    "details",
+    h("summary", "The values as they were read"),
+    h("div.scroll.short", table(["Row", "Status", ...variables.map(titleOf)], rows.map(cells))),
+  );
+}
+
+function findings(study, report) {
   const { imported, completed, skipped, ignored_columns, missing_count, warnings } = report;
   const used = Object.entries(report.columns).map(([header, name]) =>
     h("span.badge", header === name ? name : `${header} → ${name}`),
   );
+  const kept = report.metadata_columns;
   const blanks = report.missing_values.map(({ row, column, cell }) => [row, column, cell]);
   return [
     facts([
@@ -115,6 +133,8 @@ function findings(report) {
     ]),
     h("p.badges", used),
     ignored_columns.length > 0 && h("p.advice", `Ignored columns: ${ignored_columns.join(", ")}`),
+    kept.length > 0 && h("p.hint", `Kept with each trial all the same: ${kept.join(", ")}`),
+    report.preview.length > 0 && valuesRead(study, report.preview),
     warnings.length > 0 && h("p.advice.scroll.short", warnings.map(sentence).join("\n")),
     missing_count > 0 && [
       h("h3", `${counted(missing_count, "cell")} without a value`),
