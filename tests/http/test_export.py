@@ -123,6 +123,7 @@ def test_a_spoiled_export_is_refused_by_cell(new):
         ("metadata", "a" * 70_000),
         ("worker", "a\0"),
         ("history", json.dumps([past])),
+        ("history", json.dumps([past | {"parameters": {}, "metadata": {"a": "a" * 70_000}}])),
     ]:
         refused(
             send(fresh, edited(export(study), {1: {column: text}})), 422, at=f"/rows/2/{column}"

@@ -36,6 +36,7 @@ def test_equal_rows_are_replicates_and_close_ones_differ(new):
     assert counts(study, "x,y\n" + "0.5,0\n" * 2) == (2, 0, 0)
     assert counts(study, "x,y\n" + "0.5,0\n" * 3) == (1, 0, 2)
     assert counts(study, "x,y\n0.5,1e-12\n0.5000001,0\n") == (2, 0, 0)
+    assert [counts(study, f"x,y\n0,{2**53 + 1}") for _ in "12"] == [(1, 0, 0), (0, 0, 1)]
     assert counts(study, "x,y,status\n0.5,,failed\n") == (1, 0, 0)
     assert counts(study, "x,y,status\n0.5,,failed\n") == (0, 0, 1)
 
@@ -77,6 +78,7 @@ def test_notes_that_are_only_saved_differently_are_the_same(new, spelling):
     )
     rows = [[0, 0, day.strftime(spelling), "0,333333333", "ADA "] for day in days]
     assert counts(study, as_csv([["x", "y", "date", "Mass", "By"], *rows], ";")) == (0, 0, 2)
+    assert counts(study, "x,y,date,by\n0,0,46024,Ａda\n") == (0, 0, 1)
 
 
 def test_a_column_that_was_rewritten_does_not_double_a_study(new):

@@ -55,8 +55,8 @@ TABLES = {
         ["failed"],
     ),
     "a lab's own": (
-        "x,n,c,y,Run status,Success,State,error\n0.1,1,a,0,Aborted,,solid,0\n"
-        "0.2,1,a,0,done,no,oil,1\n0.3,1,a,0,not run,,,\n0.5,2,b,3.5,done,yes,solid,0.3\n",
+        "x,n,c,y,Run status,Failed,State,error\n0.1,1,a,0,Aborted,,solid,0\n"
+        "0.2,1,a,0,done,1,oil,1\n0.3,1,a,0,not run,,,\n0.5,2,b,3.5,done,no,solid,1\n",
         ["abandoned", "failed", "pending"],
     ),
 }
@@ -107,7 +107,8 @@ RUNS = "Run,x,n,y\nA,0.1,1,60\nB,0.2,2,80\nC,0.6,2,95\n"
         "Mean (n=3),0.5,2,70\nMax,0.9,2,99\n",
         ",Average y,,78.3\n",
         "\nØ,0.3,1.667,78.33\n,0.6,2,95\n",
-        "\n,0.9,5,235\n",
+        "Gemiddelde,0.3,1.67,78.3\nAfwijking,0.26,0.577,17.56\n",
+        "Average,0.3,1.67,78.3\nAverage,,,70\n",
     ],
 )
 def test_rows_that_sum_up_others_are_left_out_and_reported(new, foot):
@@ -122,14 +123,25 @@ def test_rows_that_sum_up_others_are_left_out_and_reported(new, foot):
     "file",
     [
         "by,x,c,y\nAda,0.1,min,60\nBo,0.2,min,80\nMax,0.6,min,95\n",
+        "by,x,c,y\nAL,0.1,min,60\nBK,0.2,min,80\nSD,0.6,min,95\n",
         "x,c,y,quality\n0.1,min,60,good\n0.2,min,80,poor\n0.6,min,70,average\n",
         "x,c,y\n0.1,min,60\n0.3,min,80\n0.2,min,70\n",
+        "x,c,y\n0.1,min,1\n0.2,min,2\n\n0.3,min,3\n",
+        "x,c,y,clear\n0,min,0,y\n0,min,0,n\n0,min,0,n\n",
+        "by,x,c,y\nAda,0,min,0\nMax,0,min,0\nMax,0,min,0\n",
         "c,x,y\nmin,0.1,60\nmin,0.2,80\nmax,0.2,80\n",
         "kind,x,c,y\nmean,0.1,min,60\nmean,0.3,min,80\nmean,0.2,min,70\n",
     ],
 )
 def test_experiments_that_only_resemble_a_summary_are_kept(new, file):
     assert counts(new([real("x"), choice("c", ["min", "max"])]), file) == (3, 0, 0)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2), st.booleans()), min_size=4))
+def test_replicates_are_never_taken_for_a_summary(new, runs):
+    file = "x,y\n0,1\n1,1\n" + "".join("\n" * gap + f"{x},{y}\n" for x, y, gap in runs)
+    assert counts(new([real("x")]), file, dry_run=True) == (len(runs) + 2, 0, 0)
 
 
 @settings(max_examples=15)

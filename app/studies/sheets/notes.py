@@ -3,7 +3,10 @@
 import hashlib
 import json
 import re
-from collections.abc import Hashable, Sequence
+import unicodedata
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any
 
 from app.studies.sheets.cells import Cell, Covered, Uncalculated
 from app.studies.sheets.rounding import representatives
@@ -46,29 +49,30 @@ def _text(cell: Cell) -> str:
 def plain(note: object) -> str | float:
     """Without the case, spacing and spelling of numbers that change as a file is saved again."""
     text = note if isinstance(note, str) else json.dumps(note, sort_keys=True)
-    text = " ".join(text.casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else text
 
 
 def common_forms(held: set[Hashable], given: set[Hashable]) -> dict[Hashable, Hashable]:
     """One form for the plain notes of a column that are the same rounded number, or date."""
-    if held <= given or given <= held:
+    if not held or len(held | given) == 1:
         return {}
-    both = held | given
-    rounded: dict[Hashable, Hashable] = {}
-    rounded.update(representatives(note for note in both if isinstance(note, float)).items())
-    texts = [note for note in both if isinstance(note, str) and _DATE.fullmatch(note)]
+    numbers = [note for note in held | given if isinstance(note, float)]
+    texts = [note for note in held | given if isinstance(note, str) and _DATE.fullmatch(note)]
     # 01/02/2026 is whichever day makes more of the rows the ones that the study has.
-    readings = [_times(texts, dayfirst) for dayfirst in (False, True) if texts]
-    return rounded | min(readings, key=lambda times: len(set(times.values())), default={})
+    readings = [_days(texts, dayfirst) for dayfirst in (False, True) if texts]
+    days = min(readings, key=lambda found: len({*found.values(), *numbers}), default={})
+    rounded = representatives(numbers)
+    return dict([*rounded.items(), *days.items()])
 
 
-def _times(texts: list[str], dayfirst: bool) -> dict[Hashable, Hashable]:
+def _days(texts: list[str], dayfirst: bool) -> dict[str, float]:
+    """As a spreadsheet counts them, which is what a date becomes when it loses its format."""
     import pandas as pd  # here, so that the service starts without it
 
-    notes = pd.Series(texts).str.upper()
-    times = pd.to_datetime(notes, errors="coerce", utc=True, format="ISO8601")
-    others = notes[times.isna()]
-    parsed = pd.to_datetime(others, errors="coerce", utc=True, format="mixed", dayfirst=dayfirst)
-    found = {**times.dropna().to_dict(), **parsed.dropna().to_dict()}
-    return {text: found.get(index, text) for index, text in enumerate(texts)}
+    notes = pd.Series([text.upper() for text in texts], texts)
+    parse: Callable[..., Any] = partial(pd.to_datetime, errors="coerce", utc=True)
+    times = parse(notes, format="ISO8601").dt.as_unit("us")
+    others = parse(notes[times.isna()], format="mixed", dayfirst=dayfirst).dt.as_unit("us")
+    days = (times.fillna(others) - pd.Timestamp("1899-12-30", tz="UTC")) / pd.Timedelta(days=1)
+    return {str(text): day for text, day in days.dropna().items()}

@@ -139,18 +139,21 @@ class Recogniser:
         # The fuller a row, the fewer trials it can be, so it chooses first.
         rest.sort(key=lambda entry: (-sum(map(is_result, entry[2])), -len(entry[2])))
 
-        def found(rule: Rule, with_notes: bool) -> Iterator[tuple[Row, Known, Trial]]:
+        def found(
+            rule: Rule, counts: Callable[[Field], bool]
+        ) -> Iterator[tuple[Row, Known, Trial]]:
             for row, replicates, known in rest:
-                asked = {f: fact for f, fact in known.items() if with_notes or is_result(f)}
+                asked = {f: fact for f, fact in known.items() if counts(f)}
                 asked |= {_BORN: row.details[_BORN.name]} if _BORN.name in row.details else {}
                 if row.number not in self.matches and (trial := replicates.find(rule, asked)):
                     yield row, known, trial
 
-        agreeing = (found(rule, with_notes=True) for rule in (_equal, _overlapping, _awaited))
+        agreeing = (found(rule, lambda _: True) for rule in (_equal, _overlapping, _awaited))
         # The notes of a plan are often written anew when its result arrives.
-        for row, _, trial in chain(*agreeing, found(_awaited, with_notes=False)):
+        renoted = found(_awaited, lambda field: field.kind != "note")
+        for row, _, trial in chain(*agreeing, renoted):
             self._take(row, trial, by_id=False)
-        for row, known, trial in found(_equal, with_notes=False):
+        for row, known, trial in found(_equal, is_result):
             held = facts.of_trial(trial, self.versions(trial)[0])
             if fields := [f for f, fact in known.items() if held.get(f, fact) != fact]:
                 self.twins[row.number] = fields

@@ -19,7 +19,7 @@ from app.studies.sheets.notes import Notes
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.opening import sheets
 from app.studies.sheets.options import Options
-from app.studies.sheets.spelling import is_missing, starts_as_number
+from app.studies.sheets.spelling import starts_as_number
 from app.studies.sheets.statuses import UNFINISHED, holds_statuses, status_of
 from app.studies.sheets.summaries import summaries
 from app.studies.sheets.values import Reader, reader
@@ -57,7 +57,7 @@ class Row:
 
     @property
     def unmeasured(self) -> bool:
-        return not self.outcomes and self.status in (None, "pending")
+        return not self.outcomes and self.status in (None, "pending", "completed")
 
 
 @dataclass
@@ -134,7 +134,7 @@ def _with_statuses(layout: Layout, lines: Sequence[Line]) -> Layout:
     for place, header in layout.spare.items():
         if any(place == column.place for column in layout.columns):
             continue
-        cells = [cell for cell in {cells[place] for _, cells in lines} if not is_missing(cell)]
+        cells = {cells[place] for _, cells in lines}
         if holds_statuses(header, cells):
             columns.append(Column(place, spare.pop(place), STATUS, None))
         elif any(status_of(cell) == "failed" for cell in cells):

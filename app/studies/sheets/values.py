@@ -15,7 +15,7 @@ from app.domain.errors import Invalid, invalid, not_among, shown
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
 from app.domain.study import Study
 from app.domain.trials import STATUSES, Trial
-from app.domain.values import Label, Setting
+from app.domain.values import Label, Metadata, Setting
 from app.studies.sheets.cells import Cell, Covered, Uncalculated, is_blank
 from app.studies.sheets.escaping import escaped, unescaped
 from app.studies.sheets.headers import Column
@@ -26,6 +26,7 @@ from app.studies.sheets.statuses import is_awaited, status_of
 Reader = Callable[[Cell], Any]
 """Gives None for a missing value, and refuses a wrong one."""
 
+_METADATA = TypeAdapter[Metadata](Metadata)
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
@@ -60,8 +61,8 @@ def _reader(study: Study, column: Column, numbers: Numbers) -> Reader:
 
     if kind == "parameter":
         return _setting(cast(Parameter, study.inherited[name]), number)
-    if kind != "trial":
-        return number
+    if kind != "trial":  # as it will be stored, for an integer of 17 digits is no float exactly
+        return lambda cell: None if (value := number(cell)) is None else float(value)
     if name in ("id", "status"):
         return _id if name == "id" else cache(partial(_status, column.header))
     read = _detail(name, column.header)
@@ -124,9 +125,12 @@ def _detail(name: str, header: str) -> Callable[[str], Any]:
     def read(text: str) -> Any:
         given = text if name in ("worker", "source") else _json(text)
         try:
-            return adapter.validate_python(given, strict=False)
+            value = adapter.validate_python(given, strict=False)
+            for past in value if name == "history" else ():
+                _METADATA.validate_python(past.metadata)
         except ValidationError as error:
             raise invalid(f"{shown(text)} does not fit: {error.errors()[0]['msg']}") from None
+        return value
 
     return read
 

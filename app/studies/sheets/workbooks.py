@@ -143,8 +143,9 @@ class _Merges:
 
     def cover(self, number: int, row: dict[int, Cell]) -> None:
         """LibreOffice keeps what was in the covered cells, unseen."""
-        self._open = {column: held for column, held in self._open.items() if held[0] >= number}
-        row |= {column: covered for column, (_, covered) in self._open.items()} if row else {}
+        if row:
+            self._open = {column: held for column, held in self._open.items() if held[0] >= number}
+            row |= {column: covered for column, (_, covered) in self._open.items()}
         for columns, bottom in self._by_top.pop(number, ()):
             covered = Covered()
             covered.value = row.get(columns[0], "")
