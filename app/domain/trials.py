@@ -66,6 +66,7 @@ class Trial(Value):
     gradients: Gradients = Field(default_factory=dict)
     predicted: Prediction | None = None
     """What the model expected when it suggested this point."""
+    reason: Reason | None = None
     worker: str | None = None
     metadata: dict[str, Any] = Field(default_factory=dict)
     history: list[Revision] = Field(default_factory=list)

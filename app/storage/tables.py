@@ -85,6 +85,7 @@ trials = Table(
     Column("noise", JSON, nullable=False),
     Column("gradients", JSON, nullable=False),
     Column("predicted", JSON(none_as_null=True)),
+    Column("reason", JSON(none_as_null=True)),
     Column("metadata", JSON, nullable=False),
     Column("history", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),

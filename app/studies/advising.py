@@ -9,7 +9,6 @@ from app.domain.values import Array, Point
 from app.engine.jobs import Answer, Explain, Job, Predict, Recommend
 from app.studies.idempotency import Reply
 from app.studies.messages import (
-    Insights,
     Predictions,
     PredictRequest,
     Recommendation,
@@ -27,8 +26,8 @@ async def predict(service: Service, name: str, request: PredictRequest) -> Reply
     async with service.questions[name]:
         snapshot = await service.snapshot(name)
         rows = await asyncio.to_thread(_rows, snapshot.study, request.points)
-        predictions = await _ask(service, name, Predict(snapshot, rows))
-        return await asyncio.to_thread(lambda: Reply.of(Predictions(predictions=predictions)))
+        forecast = await _ask(service, name, Predict(snapshot, rows))
+        return await asyncio.to_thread(lambda: Reply.of(Predictions(**vars(forecast))))
 
 
 async def recommend(service: Service, name: str, request: RecommendRequest) -> Reply:
@@ -47,8 +46,8 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
 
 async def insights(service: Service, name: str) -> Reply:
     async with service.questions[name]:
-        outcomes = await _ask(service, name, Explain(await service.snapshot(name)))
-    return Reply.of(Insights(outcomes=outcomes))
+        found = await _ask(service, name, Explain(await service.snapshot(name)))
+    return await asyncio.to_thread(Reply.of, found)
 
 
 def _rows(study: Study, points: list[Point]) -> Array:

@@ -6,7 +6,6 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app.domain.definition import Constraints, Definition
-from app.domain.insights import Insight
 from app.domain.trials import Prediction, Trial
 from app.domain.values import FIRST_FAULT, WHOLE, Label, Metadata, Point, Value
 
@@ -133,10 +132,6 @@ class Recommendation(Value):
     warnings: list[str]
 
 
-class Insights(Value):
-    outcomes: dict[str, Insight]
-    """Every measured outcome that has a result."""
-
-
 class Predictions(Value):
     predictions: list[Prediction]
+    warnings: list[str]

@@ -7,9 +7,9 @@ from fastapi import Request, Response
 from app.api import examples
 from app.api.routes.common import Name, Running, router
 from app.api.routes.hangup import while_wanted
+from app.domain.insights import Insights
 from app.studies import advising
 from app.studies.messages import (
-    Insights,
     Predictions,
     PredictRequest,
     Recommendation,
