@@ -13,10 +13,12 @@ from app.engine.acquisition.situation import Situation
 from app.engine.models.feasibility import log_probability
 from app.engine.models.posterior import Posterior
 
-# Below this chance of not failing, a point's log worth falls that many times faster. Set so that a
-# search along the edge of a failing region loses under a fifth of its runs.
-SAFE_ENOUGH = 0.8
-RISK_AVERSION = 30
+# The least chance of not failing that a point may have: as a rule, and while one of so many latest
+# trials has failed. Set so that a search along the edge of a failing region loses under a fifth of
+# its runs. Below it, the log worth falls so many times faster, which no promise makes up for.
+BOLD, CAREFUL = 0.5, 0.9
+LATEST = 5
+RISK_AVERSION = 1e6
 # What a mean squared distance of 1 from the incumbent costs, in log worth. Tuned.
 LOCALITY = 17.0
 CENTRALITY = 6.0
@@ -39,9 +41,18 @@ class Success(Weight):
     alone would not hold it back.
     """
 
+    def __init__(self, situation: Situation) -> None:
+        super().__init__(situation)
+        table = situation.model.table
+        latest = table.having("failed")[table.having("failed", "completed")][-LATEST:]
+        # Where runs fail by chance, no point is safer than those that have worked.
+        worked = Posterior(situation.model, table.rows[table.having("completed")][-64:])
+        usual = np.quantile(worked.log_success(), 0.25)
+        self._least = min(np.log(CAREFUL if latest.any() else BOLD), usual)
+
     def __call__(self, posterior: Posterior) -> Array:
         chance = posterior.log_success()
-        return chance + RISK_AVERSION * np.minimum(chance - np.log(SAFE_ENOUGH), 0)
+        return chance + RISK_AVERSION * np.minimum(chance - self._least, 0)
 
 
 class Feasibility(Weight):

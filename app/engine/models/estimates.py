@@ -32,8 +32,7 @@ def predictions(model: Model, rows: Array) -> list[Prediction]:
     """Of every outcome that can be predicted."""
     features, columns = model.encoding.features(rows), model.study.columns(rows)
     latent = {name: calibrated(outcome, features) for name, outcome in model.outcomes.items()}
-    samples = outcome_samples(model, latent)
-    wide = outcome_samples(model, {n: each.scaled(STD_INFLATION) for n, each in latent.items()})
+    samples, wide = (outcome_samples(model, {n: latent[n][k] for n in latent}) for k in (0, 1))
     likely = {name: _presumed(model.outcomes[name], samples[name]) for name in samples}
 
     found: list[Prediction] = [{} for _ in rows]
@@ -52,8 +51,8 @@ def joint_draws(outcome: OutcomeModel, features: Array, rng: np.random.Generator
     assert outcome.gp
     normals = rng.normal(size=(DRAWS // 2, len(features)))
     standard = outcome.gp.correlated(features, np.vstack([normals, -normals]))
-    latent = calibrated(outcome, features)
-    return outcome.values(latent.mean + STD_INFLATION * latent.std * standard)
+    _, latent = calibrated(outcome, features)
+    return outcome.values(latent.mean + latent.std * standard)
 
 
 def summaries(draws: Array) -> list[Estimate]:
@@ -73,17 +72,18 @@ def predicts_nothing(outcome: OutcomeModel) -> bool:
     return bool(low == high or chance_of_no_signal(outcome) > 0.5)
 
 
-def calibrated(outcome: OutcomeModel, features: Array) -> Normal:
-    """The latent value, allowing for the chance that the results are nothing but noise."""
-    mean, std = outcome.predict(features)
+def calibrated(outcome: OutcomeModel, features: Array) -> tuple[Normal, Normal]:
+    """The latent value as the likelier hypothesis has it, signal or noise; and as it may be."""
+    likelier = signal = Normal(*outcome.predict(features))
     chance = chance_of_no_signal(outcome)
     if chance < 1e-4 or not outcome.gp:
-        return Normal(mean, std)
+        return signal, signal.scaled(STD_INFLATION)
     level, hidden = outcome.gp.average, min(HIDDEN_SIGNAL / len(outcome.data), 1)
-    # The likelier hypothesis gives the mean, and both give the spread around it.
-    centre = mean + (level - mean) * (chance if chance > 0.5 else 0)
-    signal, noise = std**2 + (mean - centre) ** 2, hidden + (level - centre) ** 2
-    return Normal(centre, np.sqrt((1 - chance) * signal + chance * noise))
+    if chance > 0.5:
+        likelier = Normal(signal.mean + chance * (level - signal.mean), signal.std * (1 - chance))
+    if_signal = (STD_INFLATION * signal.std) ** 2 + (signal.mean - likelier.mean) ** 2
+    if_noise = hidden + (STD_INFLATION * (level - likelier.mean)) ** 2
+    return likelier, Normal(likelier.mean, np.sqrt((1 - chance) * if_signal + chance * if_noise))
 
 
 def warnings(model: Model, constraints: list[Constraint]) -> list[str]:
@@ -137,7 +137,13 @@ def _presumed(outcome: OutcomeModel, samples: Array) -> Array:
     low, high = outcome.shape.presumed
     middle, spread = moments(samples)
     sure = (middle + 5 * spread < low) | (middle - 5 * spread > high)
-    return np.where(sure, samples, samples.clip(low, high))
+    # A little room for the samples, so that a precise prediction at a limit is not pushed off it.
+    room = (high / 2 - low / 2) / 50
+    likely = samples.clip(low - room, high + room)
+    mean = moments(likely)[0]
+    return np.where(
+        sure, samples, (likely + (mean.clip(low, high) - mean)).clip(*outcome.shape.limits)
+    )
 
 
 def _estimates(

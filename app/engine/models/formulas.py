@@ -16,7 +16,9 @@ from app.domain.values import Array
 from app.engine.models.warp import LARGEST
 
 SAMPLES = 64
-BISECTIONS = 10
+# How close to a pole such a sample truly lies is unknown, so they stop after different numbers of
+# halvings, and spread over orders of magnitude.
+FEWEST_BISECTIONS, MOST_BISECTIONS = 4, 11
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,11 @@ class Formula:
             return values
         there = {name: np.broadcast_to(both[name], shape)[astray] for name in self.term.names}
         share, found = np.zeros(astray.sum()), self._on_our_side(there | self._towards(there, 0))
-        for step in 0.5 ** np.arange(1, BISECTIONS + 1):
+        depths = FEWEST_BISECTIONS + np.nonzero(astray)[0] % (
+            MOST_BISECTIONS - FEWEST_BISECTIONS + 1
+        )
+        for depth in range(1, MOST_BISECTIONS + 1):
+            step = 0.5**depth * (depth <= depths)
             further = self._on_our_side(there | self._towards(there, share + step))
             valid = ~np.isnan(further)
             share, found = share + step * valid, np.where(valid, further, found)

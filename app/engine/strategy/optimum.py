@@ -45,6 +45,9 @@ class Optimum:
             table.rows[judging.ranked(study, table, scope.constraints)[:LEADERS]]
         )
         self.model = model.focused(leaders[:4])
+        self._worked = Tried(
+            region.space, table.rows[table.having("completed") & bool(model.failure)]
+        )
         pool = starting_rows(region, leaders, STARTS, rng)
         pool = pool[region.tried.lacks(pool)]
         self.pool = pool if len(pool) else region.sample(LEADERS, rng)
@@ -56,7 +59,9 @@ class Optimum:
         parts = [np.empty((0, len(self.model.goals) + 1))]
         for start in range(0, len(rows), CHUNK):
             posterior = Posterior(self.model, rows[start : start + CHUNK])
-            chance = log_probability(posterior, self._limits) + posterior.log_success()
+            # A recipe that has worked is known to, however near the edge of failure it lies.
+            success = posterior.log_success() * self._worked.lacks(posterior.rows)
+            chance = log_probability(posterior, self._limits) + success
             parts.append(np.column_stack([posterior.expected, chance]))
         return np.vstack(parts)
 

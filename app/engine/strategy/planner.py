@@ -62,7 +62,9 @@ class Planner:
                 self.best_row = posterior.rows[posterior.expected[:, 0].argmin()]
             self._scores = self._likely_scores(region.valid(self.leaders, rng))
         else:
-            feasible = judging.feasible(study, table, scope.constraints)
+            # A limit on an outcome that has no result yet is left out.
+            judged = [each for each in scope.constraints if posterior.knows(each.condition)]
+            feasible = judging.feasible(study, table, judged)
             self._scores = posterior.expected[feasible[leading]]
         self._achieved = self._incumbents()
         self._binding = bool(self._limits.parts) and any(
