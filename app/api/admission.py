@@ -15,9 +15,6 @@ from app.studies.lanes import Lanes
 
 SMALL_BODY_BYTES = 64 * 2**10
 """This much of every body is always taken, so that uploads never keep a result out."""
-READS_AT_ONCE = 2
-"""Of one study, so that its readers leave threads for the others."""
-
 _COMPUTING = re.compile(r"/studies/[^/]+/(suggest|recommend|predict|insights)")
 _STUDY = re.compile(r"/studies(?:/|$)([^/]*)")
 _MONITORING = ("/health", "/metrics")
@@ -28,7 +25,8 @@ class Admission:
         self.app, self.max_waiting = app, max_waiting
         # Two lines, so that results still land when the workers are swamped.
         self.waiting = {"compute": 0, "storage": 0}
-        self.held_bytes, self.reads = 0, Lanes(READS_AT_ONCE)
+        self.held_bytes = 0
+        self.reads = Lanes(1)  # two at once would end no sooner, and slow other studies more
         metrics.body_bytes.set_function(lambda: self.held_bytes)
         for line in self.waiting:
             metrics.waiting.labels(line).set_function(partial(self.waiting.__getitem__, line))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from app.domain.errors import Invalid, invalid, shown, within
-from app.domain.parameters import Parameter, RangeParameter
+from app.domain.parameters import ListParameter, Parameter, RangeParameter
 from app.domain.study import Study, disallowed
 from app.domain.values import Array, Point
 
@@ -57,6 +57,8 @@ def _check_names(study: Study, points: Sequence[Point]) -> None:
 
 
 def _code(parameter: Parameter, point: Point) -> float:
+    if isinstance(parameter, ListParameter) and not parameter.lists(point[parameter.name]):
+        return np.nan  # without the search for a near miss that a refusal makes
     try:
         return parameter.code(parameter.read(point[parameter.name]))
     except Invalid:

@@ -16,6 +16,7 @@ from app.domain.validity import admissible, keeps
 from app.domain.values import Array, Indices, Mask
 
 MEASUREMENT_SLACK = validity.MEASUREMENT_SLACK
+MAX_REASONS = 5  # for one trial, or a large request could make millions of warnings
 
 
 def loss(goal: Outcome, values: Array) -> Array:
@@ -46,8 +47,12 @@ def feasible(study: Study, table: Table, constraints: Sequence[Constraint]) -> M
 
 def best(study: Study, table: Table) -> Indices:
     """The best feasible trial or the Pareto set, ordered by the first goal."""
+    return best_among(study, table, feasible(study, table, study.constraints))
+
+
+def best_among(study: Study, table: Table, allowed: Mask) -> Indices:
     scores = losses(study, table)
-    eligible = np.flatnonzero(feasible(study, table, study.constraints) & ~np.isnan(scores).any(1))
+    eligible = np.flatnonzero(allowed & ~np.isnan(scores).any(1))
     front = eligible[pareto(scores[eligible])]
     return front[np.argsort(scores[front, 0], kind="stable")]
 
@@ -75,12 +80,18 @@ def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Ind
 def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
     """Warnings about points that the service would not have suggested."""
     found: list[tuple[int, str]] = []
+    reasons = np.zeros(len(table), dtype=int)
+
+    def noted(odd: Mask) -> list[int]:
+        reasons[odd] += 1
+        return np.flatnonzero(odd & (reasons <= MAX_REASONS)).tolist()
+
     for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
-        for index in np.flatnonzero(~parameter.allows(codes)).tolist():
+        for index in noted(~parameter.allows(codes)):
             found.append((index, disallowed(parameter, parameter.setting(codes[index].item()))))
     for constraint in (each for each in study.constraints if not each.measured):
         why = f"it breaks {shown(constraint.text)}"
-        found += [(i, why) for i in np.flatnonzero(~keeps(study, constraint, table.rows)).tolist()]
+        found += [(index, why) for index in noted(~keeps(study, constraint, table.rows))]
     return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
 
 

@@ -165,8 +165,11 @@ class ListParameter(BaseParameter):
     def _settings(self) -> dict[float, Setting]:
         return {code: value for value, code in self.codes.items()}
 
+    def lists(self, given: Setting) -> bool:
+        return (isinstance(given, str) or is_number(given)) and given in self.codes
+
     def read(self, given: Setting) -> Setting:
-        if (isinstance(given, str) or is_number(given)) and given in self.codes:
+        if self.lists(given):
             return self._settings[self.codes[given]]
         raise Unlisted(not_among(given, f"a value of {shown(self.name)}", self.values))
 

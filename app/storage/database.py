@@ -63,8 +63,6 @@ class Database:
             return work(store)
 
         result = await self.read(drafting)
-        if not draft.statements:
-            return result
         return await self.write(lambda store: result if store.apply(draft) else work(store))
 
     async def answers(self) -> bool:

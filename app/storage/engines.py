@@ -10,7 +10,7 @@ from sqlalchemy import URL, Engine, create_engine
 
 from app.storage.store import Store
 
-READERS = 8  # twice what one study can keep busy
+READERS = 8  # one study keeps a few busy at most
 
 
 class UnusableDatabase(Exception):

@@ -53,9 +53,11 @@ class StoredRecord(Record, Protocol):
 
 @dataclass
 class Draft:
-    """Writes that were worked out from a snapshot, and the studies as it showed them."""
+    """Writes that were worked out from a snapshot, and what they rest on."""
 
     heads: dict[str, Head | None] = field(default_factory=dict)
+    new_keys: list[tuple[Head, str, str]] = field(default_factory=list)
+    """A reply can be kept with no change to the head."""
     statements: list[Statement] = field(default_factory=list)
 
 
@@ -118,6 +120,8 @@ class Store:
     def apply(self, draft: Draft) -> bool:
         """False, with nothing written, if a study has changed since the draft was made."""
         if any(self.head(name) != head for name, head in draft.heads.items()):
+            return False
+        if any(self.reply(*key) for key in draft.new_keys):
             return False
         for statement in draft.statements:
             self._connection.exec_driver_sql(*statement)
@@ -255,6 +259,8 @@ class Store:
         return StoredReply(*row) if row else None
 
     def add_reply(self, head: Head, route: str, key: str, reply: StoredReply) -> None:
+        if self.draft:
+            self.draft.new_keys.append((head, route, key))
         self._write(
             _INSERT_REPLY, {"study_id": head.id, "route": route, "key": key, **reply._asdict()}
         )

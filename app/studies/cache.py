@@ -31,11 +31,12 @@ class _Entry:
     table: Table
     edits: NDArray[np.int64]
     """The edit that last wrote each trial of the table."""
-    edit: int
+    edit: int | None
+    """None while it holds only the definition, which is all that most requests need."""
 
     @classmethod
-    def empty(cls, study: Study, candidates: Array | None) -> "_Entry":
-        return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=0)
+    def empty(cls, study: Study, candidates: Array | None = None) -> "_Entry":
+        return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=None)
 
     def size(self) -> int:
         listed = 0 if self.candidates is None else self.candidates.nbytes
@@ -44,7 +45,7 @@ class _Entry:
 
     def caught_up(self, store: Store, head: Head) -> "_Entry":
         """With the trials written since or, if the database has another past, with all anew."""
-        records = store.records(head, since=self.edit)
+        records = store.records(head, since=self.edit or 0)
         ids, edits = np.array([(r.id, r.edit) for r in records], np.int64).reshape(-1, 2).T
         # Edits rise by random steps. So if the trials that were not written since have the same
         # last edit here and there, they have the same past.
@@ -74,6 +75,8 @@ class Cache:
 
     def snapshot(self, store: Store, head: Head) -> Snapshot:
         entry = self._entry(store, head)
+        if entry.edit is None:
+            entry = replace(entry, candidates=read_candidates(entry.study, store.candidates(head)))
         if entry.edit != head.edit:
             entry = self._keep(head, entry.caught_up(store, head))
         return Snapshot(entry.study, entry.candidates, entry.table, store.state(head), head.turn)
@@ -84,8 +87,7 @@ class Cache:
         if entry:
             return entry
         *past, definition = store.definitions(head)
-        study = Study(definition, past)
-        return self._keep(head, _Entry.empty(study, read_candidates(study, store.candidates(head))))
+        return self._keep(head, _Entry.empty(Study(definition, past)))
 
     def _keep(self, head: Head, entry: _Entry) -> _Entry:
         with self._lock:

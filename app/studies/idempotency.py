@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from app.domain.errors import KeyReused, shown
 from app.storage.store import Head, Store, StoredReply
+from app.studies.encoding import as_json
 
 
 class Reply(NamedTuple):
@@ -19,7 +20,7 @@ class Reply(NamedTuple):
 
     @classmethod
     def of(cls, answer: BaseModel, status: int = 200) -> Self:
-        return cls(status, answer.model_dump_json())
+        return cls(status, as_json(answer))
 
 
 @dataclass

@@ -13,13 +13,17 @@ from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.messages import Changed, Corrected
 from app.studies.presenting import abridged, with_formulas
-from app.studies.service import Service
+from app.studies.service import BRIEF_TRIALS, Service
 
 
 async def observe(
     service: Service, name: str, body: Observation | list[Observation], key: str | None
 ) -> Reply:
-    return await service.write_once(name, Once("observe", key, body), partial(_record, body))
+    given = body if isinstance(body, list) else [body]
+    # Settings are checked against every constraint, which may take a while.
+    brief = len(given) <= BRIEF_TRIALS and not any(each.parameters for each in given)
+    once = Once("observe", key, body)
+    return await service.write_once(name, once, partial(_record, body), brief=brief)
 
 
 def _record(

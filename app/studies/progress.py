@@ -1,5 +1,6 @@
 """Where a study stands, compact enough to chart and cheap enough to poll."""
 
+import asyncio
 import hashlib
 
 import numpy as np
@@ -11,6 +12,7 @@ from app.domain.table import Table
 from app.domain.trials import STATUSES, Status
 from app.domain.values import Indices, Mask, Value
 from app.storage.store import Head, Store
+from app.studies.idempotency import Reply
 from app.studies.service import Service
 
 
@@ -37,28 +39,37 @@ class Progress(Value):
     """How much of `stop.max_trials` is used."""
 
 
-async def read(service: Service, name: str, known: str | None) -> Progress | None:
+async def read(service: Service, name: str, known: str | None) -> Reply | None:
     """None, without reading any trial, if the `known` version still holds."""
 
-    def work(store: Store) -> Progress | None:
+    def work(store: Store) -> tuple[Head, Study, Table] | None:
         head, study = service.cache.open(store, name)
-        if (version := _digest(repr(head).encode())) == known:
+        if _version(head) == known:
             return None
-        table = service.cache.snapshot(store, head).table
-        feasible = judging.feasible(study, table, study.constraints)
-        return Progress(
-            version=version,
-            results_version=_results_version(head, table),
-            ids=table.ids.tolist(),
-            statuses=np.array(STATUSES)[table.statuses].tolist(),
-            feasible=feasible.tolist(),
-            goals={goal.name: table.values(study, goal.name).tolist() for goal in study.goals},
-            best=table.ids[judging.best(study, table)].tolist(),
-            improvements=table.ids[_improvements(study, table, feasible)].tolist(),
-            spent=table.spent(),
-        )
+        return head, study, service.cache.snapshot(store, head).table
 
-    return await service.database.read(work)
+    found = await service.database.read(work)
+    return await asyncio.to_thread(lambda: Reply.of(_progress(*found))) if found else None
+
+
+def _progress(head: Head, study: Study, table: Table) -> Progress:
+    feasible = judging.feasible(study, table, study.constraints)
+    # Unvalidated, as checking columns this long would stop every thread.
+    return Progress.model_construct(
+        version=_version(head),
+        results_version=_results_version(head, table),
+        ids=table.ids.tolist(),
+        statuses=np.array(STATUSES, dtype=object)[table.statuses].tolist(),
+        feasible=feasible.tolist(),
+        goals={goal.name: table.values(study, goal.name).tolist() for goal in study.goals},
+        best=table.ids[judging.best_among(study, table, feasible)].tolist(),
+        improvements=table.ids[_improvements(study, table, feasible)].tolist(),
+        spent=table.spent(),
+    )
+
+
+def _version(head: Head) -> str:
+    return _digest(repr(head).encode())
 
 
 def _improvements(study: Study, table: Table, feasible: Mask) -> Indices:

@@ -1,8 +1,11 @@
 """Questions that stored trials answer."""
 
+import asyncio
+
 from app.domain import judging
 from app.domain.trials import Status, Trial
 from app.storage.store import Store
+from app.studies.idempotency import Reply
 from app.studies.messages import Best, TrialPage
 from app.studies.observing import find_trial
 from app.studies.presenting import with_formulas
@@ -11,12 +14,12 @@ from app.studies.service import Service
 
 async def trial_page(
     service: Service, name: str, status: Status | None, worker: str | None, after: int, limit: int
-) -> TrialPage:
-    def read(store: Store) -> TrialPage:
+) -> Reply:
+    def read(store: Store) -> Reply:
         head, study = service.cache.open(store, name)
         trials = store.trials(head, status, worker, after, limit + 1)
         following = trials[limit - 1].id if len(trials) > limit else None
-        return TrialPage(trials=with_formulas(study, trials[:limit]), next=following)
+        return Reply.of(TrialPage(trials=with_formulas(study, trials[:limit]), next=following))
 
     return await service.database.read(read)
 
@@ -29,7 +32,7 @@ async def one_trial(service: Service, name: str, trial_id: int) -> Trial:
     return await service.database.read(read)
 
 
-async def best(service: Service, name: str) -> Best:
+async def best(service: Service, name: str) -> Reply:
     def read(store: Store) -> Best:
         head, study = service.cache.open(store, name)
         table = service.cache.snapshot(store, head).table
@@ -42,4 +45,4 @@ async def best(service: Service, name: str) -> Best:
             return Best(trials=trials, closest=None)
         return Best(trials=[], closest=trials[0] if trials else None)
 
-    return await service.database.read(read)
+    return await asyncio.to_thread(Reply.of, await service.database.read(read))

@@ -18,7 +18,11 @@ from app.studies.lanes import Lanes
 from app.studies.line import Line
 from app.studies.workers import Compute
 
+BRIEF_TRIALS = 16
+"""So many trials are written in a few milliseconds."""
+
 Result = TypeVar("Result")
+Work = Callable[[Store, Head, Study], Result]
 
 
 class Service:
@@ -58,18 +62,17 @@ class Service:
 
         return await self.database.read(read)
 
-    async def change(self, name: str, work: Callable[[Store, Head, Study], Result]) -> Result:
-        """Change a study in one transaction. `work` may run twice: see `Database.change`."""
-        async with self.lock(f"{name}/change"):
-            return await self.database.change(lambda store: self._opened(store, name, work))
+    async def change(self, name: str, work: Work[Result], brief: bool = False) -> Result:
+        """Change a study in one transaction. `work` may run twice: see `Database.change`.
 
-    def _opened(
-        self, store: Store, name: str, work: Callable[[Store, Head, Study], Result]
-    ) -> Result:
-        return work(store, *self.cache.open(store, name))
+        Work that is `brief` is done holding the writer, which saves a transaction.
+        """
+        transact = self.database.write if brief else self.database.change
+        async with self.lock(f"{name}/change"):
+            return await transact(lambda store: work(store, *self.cache.open(store, name)))
 
     async def write_once(
-        self, name: str, once: Once, work: Callable[[Store, Head, Study], Value], status: int = 200
+        self, name: str, once: Once, work: Work[Value], status: int = 200, brief: bool = False
     ) -> Reply:
         """Change a study, unless this request has been answered before."""
 
@@ -78,7 +81,7 @@ class Service:
                 store, head, Reply.of(work(store, head, study), status)
             )
 
-        return await self.change(name, write)
+        return await self.change(name, write, brief)
 
 
 @asynccontextmanager

@@ -27,7 +27,7 @@ from app.studies.line import Call
 from app.studies.messages import Advice, Suggestion, SuggestRequest
 from app.studies.presenting import abridged, convergence
 from app.studies.scope import scope_of
-from app.studies.service import Service
+from app.studies.service import BRIEF_TRIALS, Service
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +79,8 @@ async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[C
         served = zip(party, answers, strict=False)  # the rest learn why in their own turn
         return [(call, call.once.keep(store, head, Reply.of(answer))) for call, answer in served]
 
-    return await service.change(name, commit)
+    touched = len(plan.known) + len(plan.outdated) + (len(proposal.points) if proposal else 0)
+    return await service.change(name, commit, brief=touched <= BRIEF_TRIALS)
 
 
 def _check_repeatable(store: Store, head: Head, study: Study, earlier: Reply) -> None:
@@ -187,7 +188,8 @@ def _issue(
     """An answer for each request, as far as the trials go."""
     dropped = [abandoned(trial) for trial in plan.outdated]
     if plan.known and plan.known[0].status == "pending":
-        store.save(head, dropped)
+        if dropped:
+            store.save(head, dropped)
         return [Suggestion(trials=plan.known, warnings=plan.warnings, stop=plan.stop)]
     now, proposal = datetime.now(UTC), proposal or Proposal([], store.state(head))
     fresh = [

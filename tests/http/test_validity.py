@@ -105,6 +105,12 @@ def test_a_trial_that_is_invalid_now_is_not_resumed(new, amendment, call, cause)
     assert (late["status"], late["parameters"]) == ("completed", {"T": 70, "humidity": 40})
 
 
+def test_a_result_that_breaks_many_limits_gets_a_few_warnings(new):
+    study = new([real("x")], constraints=[f"x <= 0.{n}" for n in range(50, 99)])
+    answer = study.tell([{"x": 1}, {"x": 0.505}], lambda _: 1)
+    assert [warning[:7] for warning in answer["warnings"]] == ["trial 1"] * 5 + ["trial 2"]
+
+
 def test_a_resume_that_is_refused_abandons_nothing(new):
     study = new([real("x")])
     issued = study.suggest(worker="rig")

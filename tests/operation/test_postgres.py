@@ -75,6 +75,13 @@ def test_a_key_sent_to_both_replicas_at_once_acts_once(replicas):
     assert [trial["id"] for trial in study.trials()] == list(range(1, 11))
 
 
+def test_a_key_that_changes_no_trial_is_kept_once(replicas, monkeypatch):
+    study, add_reply = Campaign(replicas[0], [real("x")]), Store.add_reply
+    monkeypatch.setattr(Store, "add_reply", lambda *given: time.sleep(0.2) or add_reply(*given))
+    again = {"json": study.definition, "headers": {"Idempotency-Key": "k"}}
+    assert together(lambda http: http.post("/studies", **again).status_code, replicas) == [200, 200]
+
+
 def test_one_name_is_created_once_however_slowly(replicas, monkeypatch):
     add_study = Store.add_study
     monkeypatch.setattr(Store, "add_study", lambda *given: time.sleep(0.2) or add_study(*given))

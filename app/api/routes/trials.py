@@ -16,7 +16,7 @@ Id = Annotated[int, Path(ge=1, le=2**53, description="The trial's id.", examples
 QueuedPoints: TypeAlias = one_or_many(QueuedPoint, MAX_QUEUED)  # type: ignore[valid-type]
 
 
-@routes.get("/{name}/trials")
+@routes.get("/{name}/trials", response_model=TrialPage)
 async def list_trials(
     service: Running,
     name: Name,
@@ -24,9 +24,9 @@ async def list_trials(
     worker: Label | None = None,
     after: Annotated[int, Query(ge=0, le=2**53, description="Only ids above this one.")] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
-) -> TrialPage:
+) -> Response:
     """Trials by rising id, a page at a time."""
-    return await reading.trial_page(service, name, status, worker, after, limit)
+    return respond(await reading.trial_page(service, name, status, worker, after, limit))
 
 
 @routes.post("/{name}/trials", status_code=201, response_model=Changed)
@@ -51,10 +51,10 @@ async def correct_trial(
     return await observing.correct(service, name, id, correction)
 
 
-@routes.get("/{name}/best")
-async def best(service: Running, name: Name) -> Best:
+@routes.get("/{name}/best", response_model=Best)
+async def best(service: Running, name: Name) -> Response:
     """The best feasible measured trial or, with several goals, the Pareto set."""
-    return await reading.best(service, name)
+    return respond(await reading.best(service, name))
 
 
 @routes.get(
@@ -66,6 +66,7 @@ async def read_progress(
     service: Running,
     name: Name,
     since: Annotated[str | None, Query(description="The `version` that you already have.")] = None,
-) -> progress.Progress | Response:
+) -> Response:
     """The status, feasibility and goals of all trials, as columns. Poll it with `since`."""
-    return await progress.read(service, name, since) or Response(status_code=204)
+    reply = await progress.read(service, name, since)
+    return respond(reply) if reply else Response(status_code=204)
