@@ -1,5 +1,6 @@
 """One parameter as an axis from 0 to 1."""
 
+import hashlib
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -11,7 +12,7 @@ from app.domain.parameters import (
     ListParameter,
     Parameter,
 )
-from app.domain.values import Array
+from app.domain.values import Array, Setting
 
 # Results far out of bounds are simply "far away". This keeps squared distances precise.
 FARTHEST = 100.0
@@ -43,6 +44,10 @@ class Axis(ABC):
     @abstractmethod
     def between(self, low: float, high: float) -> "Axis":
         """The part of this axis from one valid code to another."""
+
+    def rounded(self, codes: Array, luck: Array) -> Array:
+        """The valid code below or above each. With `luck` uniform on 0 to 1, mostly the nearer."""
+        return self.at_level(np.floor(self.level(codes) + luck))
 
 
 class Range(Axis):
@@ -120,22 +125,49 @@ class Levels(Axis):
         return Levels([code for code in self.codes.tolist() if low <= code <= high], self.ordered)
 
 
-def axis_of(parameter: Parameter) -> Axis:
+class ShuffledLevels(Levels):
+    """Unordered levels, numbered as they are given and not by their codes."""
+
+    def __init__(self, codes: list[float], descriptors: Array | None) -> None:
+        super().__init__(codes, ordered=False)
+        self._by_code, self._levels = Levels(codes, ordered=False), np.argsort(codes)
+        self.codes = np.array(codes)
+        self.descriptors = self.descriptors if descriptors is None else descriptors
+
+    def level(self, codes: Array) -> Array:
+        ranks = self._by_code.level(codes)
+        nearest = np.fmin(np.fmax(np.rint(ranks), 0), self.size - 1)
+        return self._levels[nearest.astype(int)] + (ranks - nearest)
+
+    def rounded(self, codes: Array, luck: Array) -> Array:
+        return self._by_code.rounded(codes, luck)
+
+
+def axis_of(parameter: Parameter, seed: int | None = None) -> Axis:
+    """Without a seed, a category's levels are in the order of their codes.
+
+    With one, they are ordered by a hash of the value, so that no search sees how they were listed.
+    """
     if isinstance(parameter, BoolParameter):
         return Levels([0.0, 1.0], ordered=False)
     if not isinstance(parameter, ListParameter):
         return Range(parameter.low, parameter.high, parameter.step, parameter.log)
     codes = list(parameter.codes.values())
-    if isinstance(parameter, CategoricalParameter):
-        return Levels(codes, ordered=False, descriptors=_descriptor_axes(parameter))
-    return Levels(codes, ordered=True)
+    if not isinstance(parameter, CategoricalParameter):
+        return Levels(codes, ordered=True)
+    values: list[Setting] = list(parameter.values)
+    if seed is None:
+        return Levels(codes, ordered=False, descriptors=_descriptor_axes(parameter, values))
+    values.sort(key=lambda value: hashlib.sha256(ascii((seed, value)).encode()).digest())
+    codes = [parameter.codes[value] for value in values]
+    return ShuffledLevels(codes, _descriptor_axes(parameter, values))
 
 
-def _descriptor_axes(parameter: CategoricalParameter) -> Array | None:
+def _descriptor_axes(parameter: CategoricalParameter, values: list[Setting]) -> Array | None:
     """Descriptors scaled to 0..1, shape (values, axes); their principal components if many."""
     if parameter.descriptors is None:
         return None
-    entries = [parameter.descriptors[str(value)] for value in parameter.values]
+    entries = [parameter.descriptors[str(value)] for value in values]
     names = sorted(entries[0])
     table = np.array([[entry[name] for name in names] for entry in entries])
     table = table[:, np.ptp(table, axis=0) > 0]

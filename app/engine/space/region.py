@@ -1,17 +1,19 @@
 """The points that one call may return: context held, constraints kept, and none tried before."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from app.domain.study import known
+from app.domain.study import Constraint, known, measured
 from app.domain.values import Array, Mask
 from app.engine.jobs import Scope
+from app.engine.space.ingredients import least_amounts
 from app.engine.space.repair import Repair
 from app.engine.space.space import Space
+from app.engine.space.system import ConstraintSystem
 from app.engine.space.tried import Tried
 
 # A grid this small is quicker to score whole than to search.
@@ -19,35 +21,62 @@ LISTED = 4096
 # A grid this small is walked, a piece at a time, before it is called empty.
 WALKED = 2_000_000
 PIECE = 65_536
+# A sample is repaired in a few attempts. If that gives nothing, so many rows get many attempts.
+FEW_ATTEMPTS = 3
+MANY_ATTEMPTS = 12
+MANY_ROWS = 256
+# Rows that are enough to show that an ordinary region is not empty.
+WITNESSES = 32
 
 
 class Region:
     def __init__(
-        self, space: Space, scope: Scope, candidates: Array | None, tried: Tried | None = None
+        self,
+        space: Space,
+        scope: Scope,
+        candidates: Array | None,
+        tried: Tried | None = None,
+        parent: "Region | None" = None,
     ) -> None:
+        """`parent` is the region that this one is a part of."""
         self.space, self.scope, self.candidates = space, scope, candidates
         self.tried = tried or Tried(space, np.empty((0, len(space.axes))))
         self.free = np.array([name not in scope.fixed for name in space.names])
         self._fixed = np.array([scope.fixed.get(name, 0.0) for name in space.names])
-        condition = known(scope.constraints)
-        self.constrained = bool(condition.parts)
-        self.repair = Repair(space, condition, self.free)
+        self._whole: Region = parent._whole if parent else self
+        if parent and parent.scope.constraints is scope.constraints:
+            system, least = parent.repair.system, parent.repair.least
+        else:
+            system = ConstraintSystem(known(scope.constraints), space.names)
+            least = least_amounts(
+                self._whole.space, [*system.slopeless, measured(scope.constraints)]
+            )
+            # Amounts that the user gave, in the context or as candidates, stand as they are.
+            least *= self._whole.free & (candidates is None)
+        self.repair: Repair = Repair(space, system, self.free, least)
+        self.constrained = bool(system.comparisons or least.any())
+        named = {name for comparison in system.comparisons for name in comparison.names}
         # The parameters that can be moved by any amount without breaking a constraint.
         self.unbound = (
-            self.free & space.continuous & [n not in condition.names for n in space.names]
+            self.free & space.continuous & (least == 0) & [n not in named for n in space.names]
         )
         sizes = space.sizes[self.free]
         self._grid_size = math.prod(map(int, sizes)) if np.isfinite(sizes).all() else math.inf
 
     def fixing(self, fixed: dict[str, float]) -> "Region":
         scope = replace(self.scope, fixed=self.scope.fixed | fixed)
-        return Region(self.space, scope, self.candidates, self.tried)
+        return Region(self.space, scope, self.candidates, self.tried, self)
+
+    def requiring(self, constraints: Iterable[Constraint]) -> "Region":
+        """The part that also keeps these known constraints. It may be empty."""
+        scope = replace(self.scope, constraints=[*self.scope.constraints, *constraints])
+        return Region(self.space, scope, self.candidates, self.tried, self)
 
     def within(self, narrower: Space) -> "Region":
         rows = self.candidates
         if rows is not None:
             rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]
-        return Region(narrower, self.scope, rows, self.tried)
+        return Region(narrower, self.scope, rows, self.tried, self)
 
     def pinned(self, rows: Array) -> Array:
         """The rows, moved to this context."""
@@ -65,7 +94,10 @@ class Region:
 
     @cached_property
     def listing(self) -> Array | None:
-        """Every feasible row, tried or not, if they are a given list or a small grid."""
+        """Every feasible row, tried or not, if they are a given list or a small grid.
+
+        The seed sets their order, and so which of equally good rows a search takes.
+        """
         if self.candidates is not None:
             wanted = self.space.positions(self._fixed[None])
             given = np.isfinite(self.candidates[:1]).all(axis=0) & ~self.free
@@ -75,7 +107,7 @@ class Region:
             rows = next(self._grid())
         else:
             return None
-        return rows[self.repair.holds(rows)]
+        return self.space.shuffled(rows[self.repair.holds(rows)])
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:
         """Up to `count` feasible, untried rows at random. None at all means that none was found."""
@@ -84,20 +116,29 @@ class Region:
                 return rng.permutation(rows)[:count]
         return self.tried.rows[:0]
 
+    def sample_with(self, index: int, codes: Array, rng: np.random.Generator) -> Array:
+        """Feasible, untried rows at random: at most one for each of these codes of a parameter."""
+        rows = self.pinned(self._uniform(len(codes), rng))
+        rows[:, index] = codes
+        rows, feasible = self.repair(rows, rng, FEW_ATTEMPTS, keeping=index)
+        return rows[feasible & self.tried.lacks(rows)]
+
     def is_feasible(self, rng: np.random.Generator) -> bool:
-        return any(len(rows) for rows in self._attempts(32, rng))
+        return any(len(rows) for rows in self._attempts(WITNESSES, rng))
 
     def _attempts(self, count: int, rng: np.random.Generator) -> Iterator[Array]:
         """Feasible rows, looked for harder each time."""
         if self.listing is not None:
             yield self.listing
             return
-        for size, attempts in ((count, 3), (max(count, 256), 12)):
-            uniform = self.space.rows(rng.random((size, len(self.free))))
-            yield self.valid(uniform, rng, attempts)
+        for size, attempts in ((count, FEW_ATTEMPTS), (max(count, MANY_ROWS), MANY_ATTEMPTS)):
+            yield self.valid(self._uniform(size, rng), rng, attempts)
         if self._grid_size <= WALKED:
             for rows in self._grid():
                 yield rows[self.repair.holds(rows)]
+
+    def _uniform(self, count: int, rng: np.random.Generator) -> Array:
+        return self.space.rows(rng.random((count, len(self.free))))
 
     def _grid(self) -> Iterator[Array]:
         size = int(self._grid_size)

@@ -7,15 +7,18 @@ from app.domain.values import Array, Mask
 from app.engine.space.axes import FARTHEST, Axis, Levels, Range, axis_of
 
 FEW_LEVELS = 6
+# 2**64 over the golden ratio, as in Knuth's multiplicative hashing.
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Space:
     @classmethod
     def of(cls, study: Study) -> "Space":
-        return cls(list(study.parameters), [axis_of(p) for p in study.parameters.values()])
+        axes = [axis_of(parameter, study.seed) for parameter in study.parameters.values()]
+        return cls(list(study.parameters), axes, study.seed)
 
-    def __init__(self, names: list[str], axes: list[Axis]) -> None:
-        self.names, self.axes = names, axes
+    def __init__(self, names: list[str], axes: list[Axis], seed: int = 0) -> None:
+        self.names, self.axes, self.seed = names, axes, seed
         self.continuous = np.array([axis.size is None for axis in self.axes])
         self.ordered = np.array([axis.ordered for axis in self.axes])
         self.sizes = np.array([axis.size or np.inf for axis in self.axes], dtype=float)
@@ -51,9 +54,8 @@ class Space:
 
     def narrowed(self, chosen: Mask, low: Array, high: Array) -> "Space":
         limits = zip(self.axes, chosen, low.tolist(), high.tolist(), strict=True)
-        return Space(
-            self.names, [axis.between(a, b) if cut else axis for axis, cut, a, b in limits]
-        )
+        axes = [axis.between(a, b) if cut else axis for axis, cut, a, b in limits]
+        return Space(self.names, axes, self.seed)
 
     def units_per_position(self, rows: Array) -> Array:
         """What turns a derivative by a parameter into one by its position. NaN if there is none."""
@@ -79,6 +81,16 @@ class Space:
         for index in self._special:
             rows[:, index] = self.axes[index].code(positions[:, index])
         return rows
+
+    def shuffled(self, rows: Array) -> Array:
+        """The rows in the order of a seeded hash, which is the same however they were ordered."""
+        hashes = np.full(len(rows), np.random.default_rng(self.seed).integers(2**63), np.uint64)
+        for column in self.positions(rows).view(np.uint64).T:
+            hashes ^= column
+            for _ in range(2):  # a shift carries high bits down, and a product low bits up
+                hashes ^= hashes >> np.uint64(32)
+                hashes *= HASH_MULTIPLIER
+        return rows[np.argsort(hashes)]
 
     def features(self, rows: Array) -> Array:
         positions = self.positions(rows)
