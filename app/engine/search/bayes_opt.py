@@ -20,6 +20,9 @@ SHORTLIST = 2048
 SMALL_BATCH = 16
 # Starts closer than this in every position count as one.
 SAME_START = 0.1
+# Scores that agree in so many bits, about nine digits, are tied. The order of the rows then
+# decides, which comes from the seed, and not rounding errors, which follow the order of `values`.
+SCORE_BITS = 30
 
 # Failures, believed points, levels and known constraints cut an acquisition into peaks. Along a
 # measured limit it is a ridge.
@@ -100,7 +103,7 @@ class BayesOpt:
             if fresh[order[:count]].all():
                 return self._rows[order[:count]], self._scores[order[:count]]
             stale = order[~fresh[order]][:size]
-            self._scores[stale], fresh[stale] = problem.score(self._rows[stale]), True
+            self._scores[stale], fresh[stale] = _rounded(problem.score(self._rows[stale])), True
             size *= 2
 
     def _refined(
@@ -132,7 +135,7 @@ class BayesOpt:
     ) -> tuple[Array, Array]:
         if not len(rivals):
             return rows, scores
-        rival_scores = problem.score(rivals)
+        rival_scores = _rounded(problem.score(rivals))
         self._rows, self._scores = (
             np.vstack([self._rows, rivals]),
             np.append(self._scores, rival_scores),
@@ -149,3 +152,8 @@ class BayesOpt:
             chosen.append(best := remaining.argmax())
             remaining &= (np.abs(positions - positions[best]) > radius).any(axis=1)
         return rows[order[chosen]], scores[order[chosen]]
+
+
+def _rounded(scores: Array) -> Array:
+    mantissas, exponents = np.frexp(scores)
+    return np.ldexp(np.rint(np.ldexp(mantissas, SCORE_BITS)), exponents - SCORE_BITS)
