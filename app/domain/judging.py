@@ -1,4 +1,4 @@
-"""Which trials are valid, which are best, and whether the search still makes progress."""
+"""Which trials are feasible, and which are best."""
 
 from collections.abc import Sequence
 
@@ -93,21 +93,6 @@ def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
         why = f"it breaks {shown(constraint.text)}"
         found += [(index, why) for index in noted(~keeps(study, constraint, table.rows))]
     return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
-
-
-def stalled_for(study: Study, table: Table) -> int:
-    """How many suggested results have arrived since the last one that made progress."""
-    scores = losses(study, table) / 2  # halved, so that the spread is finite
-    usable = feasible(study, table, study.constraints) & ~np.isnan(scores).any(axis=1)
-    if not usable.any():
-        return 0
-    margin = study.definition.stop.ftol * np.ptp(scores[usable], axis=0)
-    indices = np.flatnonzero(usable)
-    # Progress ended once every point of today's front had been matched to within the margin.
-    front = scores[indices[pareto(scores[indices])]]
-    last = max(indices[(scores[indices] <= point + margin).all(axis=1).argmax()] for point in front)
-    counted = table.having("completed", "failed") & table.coming_from("model")
-    return int(counted[last + 1 :].sum())
 
 
 def slack(study: Study, share: float) -> dict[str, float]:

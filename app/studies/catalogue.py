@@ -116,7 +116,7 @@ class Standing(NamedTuple):
             **dict(study.definition),
             candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
             counts=Counts(**table.counts()),
-            convergence=convergence(study, table),
+            convergence=convergence(snapshot),
             trust_region=trust
             and TrustRegionView(restarts=trust["restarts"], length=trust["length"]),
             created_at=head.created_at,

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from app.domain import judging
+from app.domain.stopping import stalled_for
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
+from app.engine.jobs import Snapshot
 from app.studies.messages import Advice
 
 MAX_WARNINGS = 100
@@ -35,15 +36,12 @@ def abridged(warnings: list[str]) -> list[str]:
     return warnings if extra <= 0 else [*warnings[:MAX_WARNINGS], f"and {extra} more warnings"]
 
 
-def convergence(study: Study, table: Table) -> Advice | None:
-    if study.has_context:
-        return None  # each context has a best of its own, so no result is the one to beat
-    stop = study.definition.stop
+def convergence(snapshot: Snapshot) -> Advice | None:
+    study, table, stop = snapshot.study, snapshot.table, snapshot.study.definition.stop
     patience = stop.patience or 20 + 3 * len(study.parameters)
-    if (
-        table.coming_from("model").sum() < patience
-        or (stalled := judging.stalled_for(study, table)) < patience
-    ):
+    if table.coming_from("model").sum() < patience:
         return None
-    detail = f"the last {stalled} results improved on the best by under {stop.ftol:g} of the spread"
+    if (stalled := stalled_for(study, table, snapshot.state.get("progress", {}))) < patience:
+        return None
+    detail = f"the last {stalled} results gained less than their noise, or than {stop.ftol:g} of the spread"
     return Advice(reason="converged", detail=detail)

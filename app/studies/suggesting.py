@@ -103,7 +103,7 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
     for index, name in enumerate(shared):
         with within("shared", index):
             study.parameter(name)
-    stop = convergence(study, table)
+    stop = convergence(snapshot)
     pending = store.trials(head, "pending", request.worker) if request.resume else []
     reasons = (
         resuming.outdated(study, pending, request.context, scope.constraints) if pending else {}

@@ -17,7 +17,7 @@ from app.engine.models.posterior import Posterior
 # trials has failed. Set so that a search along the edge of a failing region loses under a fifth of
 # its runs. Below it, the log worth falls so many times faster, which no promise makes up for.
 BOLD, CAREFUL = 0.5, 0.9
-LATEST = 5
+LATEST = 6
 RISK_AVERSION = 1e6
 # What a mean squared distance of 1 from the incumbent costs, in log worth. Tuned.
 LOCALITY = 17.0

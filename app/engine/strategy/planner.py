@@ -5,7 +5,6 @@ import numpy as np
 from app.domain import algorithm as options
 from app.domain import judging
 from app.domain.study import measured
-from app.domain.trials import Reason
 from app.domain.values import Array, Indices
 from app.engine.acquisition.composed import EVEN, Acquisition
 from app.engine.acquisition.situation import Incumbents, Situation
@@ -17,7 +16,6 @@ from app.engine.search.evolution_opt import EvolutionOpt
 from app.engine.search.moves import neighbours
 from app.engine.search.problem import ContextualProblem
 from app.engine.space.region import Region
-from app.engine.strategy.reasons import reasons
 
 # The most trials for each goal, best first, that may be incumbents; and the most pending ones,
 # newest first, that are believed.
@@ -51,7 +49,7 @@ class Planner:
         self.leaders = table.rows[leading]
         if scope.fixed or algorithm.trust_region or len(scope.constraints) > len(study.constraints):
             model = model.focused(region.pinned(self.leaders[:4]))
-        self.model = self._unbelieving = model
+        self.model = model
 
         # Results come from other contexts, so there the incumbent is the best that the model
         # expects of their settings in this one. Predicted scores are also free of lucky noise.
@@ -66,7 +64,8 @@ class Planner:
             judged = [each for each in scope.constraints if posterior.knows(each.condition)]
             feasible = judging.feasible(study, table, judged)
             self._scores = posterior.expected[feasible[leading]]
-        self._achieved = self._incumbents()
+        self.unbelieving, self.achieved = model, self._incumbents()
+        """The model and the incumbents by the results alone, whatever is under way."""
         self._binding = bool(self._limits.parts) and any(
             log_probability(each, self._limits).min() < BINDING
             for each in (posterior, Posterior(model, table.rows[ranking[-1:]]))
@@ -90,10 +89,6 @@ class Planner:
         search = BayesOpt(region, start[None], starts=1, count=1, rng=self.rng)
         row = search.solve(self._problem(self.model, region, chosen))
         return start if row is None else row
-
-    def reasons(self, rows: Array) -> list[Reason]:
-        """Each against the results so far, whatever else is under way."""
-        return reasons(Posterior(self._unbelieving, rows), self._achieved, self._limits)
 
     def _search(self, region: Region, count: int) -> Search:
         algorithm = self.algorithm

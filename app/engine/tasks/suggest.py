@@ -6,10 +6,18 @@ import numpy as np
 
 from app.domain.algorithm import Sobol
 from app.domain.errors import SpaceExhausted
+from app.domain.study import measured
+from app.domain.values import Array
 from app.engine.jobs import Proposal, Proposed, Suggest
 from app.engine.models import estimates
+from app.engine.models.posterior import Posterior
 from app.engine.space.conflict import infeasibility
 from app.engine.strategy.batch import Batch, ModelledBatch
+from app.engine.strategy.planner import Planner
+from app.engine.strategy.progress import progress
+from app.engine.strategy.reasons import reasons
+
+CHOSEN = ("model", "polish")
 
 
 def suggest(job: Suggest) -> Proposal:
@@ -19,25 +27,24 @@ def suggest(job: Suggest) -> Proposal:
     batch = ModelledBatch(job, algorithm)
     proposal = _filled(batch)
     if batch.planner:
-        model, rows = batch.model, np.array(batch.rows)
-        points = [
-            replace(
-                point,
-                predicted=predicted,
-                reason=reason if point.source in ("model", "polish") else None,
-            )
-            for point, predicted, reason in zip(
-                proposal.points,
-                estimates.predictions(model, rows),
-                batch.planner.reasons(rows),
-                strict=True,
-            )
-        ]
-        warnings = estimates.warnings(model, job.scope.constraints)
-        proposal = Proposal(points, model.state, warnings, proposal.shortage)
+        proposal = _explained(proposal, np.array(batch.rows), batch.planner, job)
     if epoch := batch.stage.epoch:
         return replace(proposal, state=proposal.state | {"trust_region": epoch.state()})
     return proposal
+
+
+def _explained(proposal: Proposal, rows: Array, planner: Planner, job: Suggest) -> Proposal:
+    model, constraints = planner.unbelieving, job.scope.constraints
+    posterior = Posterior(model, rows)
+    whys = reasons(posterior, planner.achieved, measured(constraints))
+    points = [
+        replace(point, predicted=predicted, reason=why if point.source in CHOSEN else None)
+        for point, predicted, why in zip(
+            proposal.points, estimates.predictions(model, rows), whys, strict=True
+        )
+    ]
+    state = model.state | {"progress": progress(posterior, planner.achieved)}
+    return Proposal(points, state, estimates.warnings(model, constraints), proposal.shortage)
 
 
 def _filled(batch: Batch) -> Proposal:
