@@ -71,8 +71,9 @@ def create_app(
 
 def _tune_interpreter() -> None:
     gc.freeze()  # what start-up made is never garbage, so spare requests the search
-    # A search stops every thread, and large requests make millions of objects but few cycles.
-    gc.set_threshold(20_000, 20, 100)
+    # A search for cycles stops every thread. So young objects are searched a few milliseconds'
+    # worth at a time, and all objects only after a million more, which a large request makes.
+    gc.set_threshold(5000, 3, 50)
     # A request gives up the GIL at each query and each write to a socket. Beside a thread that
     # computes, it waits so long to get it back: by default 5 ms, a hundred times over.
     sys.setswitchinterval(5e-5)
