@@ -5,6 +5,13 @@ import numpy as np
 from app.domain.values import Array
 from app.engine.space.region import Region
 
+# Labels change less often than quantities: each such change is a long step.
+LABEL_RATE = 0.3
+# Step lengths span so many powers of ten below the reach, so that one round both moves and refines.
+DECADES = 1.3
+# Among several changes, this share of the steps shorter than a level become a whole one.
+WHOLE_STEP_RATE = 0.3
+
 
 def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generator) -> Array:
     """One neighbour of each row, up to about `reach` of the ranges away. It may be infeasible."""
@@ -13,13 +20,13 @@ def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generat
     # Some steps change one parameter and some change all: the first kind finds a better label or
     # copes with many dimensions, the second follows a ridge.
     share = np.exp(rng.uniform(-np.log(2 * len(free)), 0, (count, 1)))
-    changed = rng.random((count, width)) < share * np.where(space.ordered, 1, 0.3)
+    changed = rng.random((count, width)) < share * np.where(space.ordered, 1, LABEL_RATE)
     changed[np.arange(count), rng.choice(free, count)] = True
 
-    shift = reach * 10 ** rng.uniform(-1.3, 0, (count, 1)) * rng.normal(size=rows.shape)
+    shift = reach * 10 ** rng.uniform(-DECADES, 0, (count, 1)) * rng.normal(size=rows.shape)
     # A step shorter than a level becomes a whole one: always if it is the only change.
     level = 1 / space.sizes
-    whole = (changed.sum(axis=1, keepdims=True) == 1) | (rng.random(rows.shape) < 0.3)
+    whole = (changed.sum(axis=1, keepdims=True) == 1) | (rng.random(rows.shape) < WHOLE_STEP_RATE)
     shift = np.where(whole & (np.abs(shift) < level), np.sign(shift) * level, shift)
     positions = np.where(space.ordered, space.positions(rows) + shift, rng.random(rows.shape))
     return np.where(changed, space.rows(positions), rows)

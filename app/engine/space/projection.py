@@ -13,7 +13,9 @@ from app.domain.values import Array, Indices, Mask
 from app.engine.space.space import Space
 from app.engine.space.system import ConstraintSystem
 
+# Gauss-Newton converges quadratically, so a row still moving after so many steps is circling.
 MAX_STEPS = 40
+# The active set need not settle within a step, since the next step corrects it.
 ACTIVE_SET_ROUNDS = 4
 # Shares of a parameter's range: the precision of arrival, and how near a boundary is on it.
 ARRIVED = 2e-14
@@ -21,14 +23,14 @@ ACTIVE = 1e-9
 # A gap further below zero than this share of its summands is not worth a gradient.
 NEAR = 1e-6
 # Up to so many active inequalities, a Gauss-Newton step costs little more than its gradients.
-FEW_ACTIVE = 16
+FEW_ACTIVE = 32
 # Subgradient steps converge for any factor below 2, and above 1 they end inside the region.
 RELAXATION = 1.8
 # They are given up after so many, since they crawl where the region is thin.
 SUBGRADIENT_STEPS = 15
 # The most numbers that one step evaluates, and the most multiplications in its linear systems.
-# Each takes some 20 ms. Rows past these limits are left where they are, but a few always move.
-MAX_EVALUATED = 1_000_000
+# They bound its time to tens of ms. Rows past them stay where they are, but a few always move.
+MAX_EVALUATED = 3_000_000
 MAX_MULTIPLIED = 50_000_000
 FEWEST_ROWS = 4
 
@@ -72,7 +74,7 @@ def project(space: Space, rows: Array, targets: Targets, movable: Mask) -> Array
     spans = np.where(logs, np.log(space.high / space.low), space.high - space.low) * targets.free
     moving = np.flatnonzero(movable.any(axis=1) & targets.applies.any(axis=1))
     moving = moving[_affordable(np.full(len(moving), targets.system.size), MAX_EVALUATED)]
-    for number in range(SUBGRADIENT_STEPS + MAX_STEPS):
+    for number in range(MAX_STEPS):
         if not len(moving):
             break
         here = rows[moving]

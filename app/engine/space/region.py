@@ -27,6 +27,8 @@ MANY_ATTEMPTS = 12
 MANY_ROWS = 256
 # Rows that are enough to show that an ordinary region is not empty.
 WITNESSES = 32
+# A candidate matches a fixed value that differs from it only by rounding.
+SAME_POSITION = 1e-12
 
 
 class Region:
@@ -99,10 +101,12 @@ class Region:
         The seed sets their order, and so which of equally good rows a search takes.
         """
         if self.candidates is not None:
-            wanted = self.space.positions(self._fixed[None])
-            given = np.isfinite(self.candidates[:1]).all(axis=0) & ~self.free
-            offsets = np.abs(self.space.positions(self.candidates) - wanted)[:, given]
-            rows = self.pinned(self.candidates[(offsets <= 1e-12).all(axis=1)])
+            rows = self.candidates
+            for index in np.flatnonzero(np.isfinite(rows[:1]).all(axis=0) & ~self.free):
+                position = self.space.axes[index].position
+                offsets = position(rows[:, index]) - position(self._fixed[[index]])
+                rows = rows[np.abs(offsets) <= SAME_POSITION]
+            rows = self.pinned(rows)
         elif self._grid_size <= LISTED:
             rows = next(self._grid())
         else:

@@ -116,7 +116,8 @@ class Repair:
                 variables = variables[np.argsort(self._listed[variables], kind="stable")]
             jump(self.space, rows, comparison, variables, allowed, self.leeway, rng)
 
-        movable &= ~(applies @ self._counted) | (rows != 0)
+        counting = self._counted.any(axis=1)  # where an absent ingredient must stay absent
+        movable &= ~(applies[:, counting] @ self._counted[counting]) | (rows != 0)
         # Every third attempt aims at the boundary itself, in case the region is no thicker.
         targets = Targets(system, applies & sloped, self._depths * (attempt % 3 != 2), self.free)
         rows = self._dive(rows, targets, movable, rng)
@@ -194,8 +195,8 @@ class Repair:
             raised = np.where(small, np.where(negative, -least, least), rows)
             down = small & (np.abs(rows) <= least * rng.random(rows.shape))
             dropped = np.where(down & (space.low <= 0) & (space.high >= 0), 0, raised)
-            miscounted = (counts & ~self.system.met(dropped, self.leeway)).any(axis=1)
-            rounded = np.where(miscounted[:, None], raised, dropped).clip(space.low, space.high)
+            miscounted = (counts & ~self.system.met(dropped, self.leeway)).any(1, keepdims=True)
+            rounded = np.where(miscounted, raised, dropped).clip(space.low, space.high)
             rows, movable = np.where(small, rounded, rows), movable & ~small
             rows = project(space, rows, targets, movable & small.any(axis=1, keepdims=True))
         return rows

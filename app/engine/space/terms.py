@@ -17,9 +17,6 @@ Pattern = str | float | tuple[Any, ...]
 
 # The derivative by each argument, from the result and the arguments.
 _PARTIALS: dict[str, Callable[..., Any]] = {
-    "+": lambda _, *terms: [1.0] * len(terms),
-    "min": lambda least, *terms: [term == least for term in terms],
-    "max": lambda most, *terms: [term == most for term in terms],
     "negate": lambda _, x: [-1.0],
     "*": lambda _, x, y: [y, x],
     "/": lambda ratio, x, y: [1 / y, -ratio / y],
@@ -28,6 +25,9 @@ _PARTIALS: dict[str, Callable[..., Any]] = {
     "sqrt": lambda root, x: [0.5 / root],
     "exp": lambda power, x: [power],
     "log": lambda _, x: [1 / x],
+    "+": lambda _, *terms: [1.0] * len(terms),
+    "min": lambda least, *terms: [term == least for term in terms],
+    "max": lambda most, *terms: [term == most for term in terms],
 }
 
 
