@@ -1,5 +1,7 @@
 """A real Dask scheduler and its workers, on this machine alone."""
 
+import os
+import shlex
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -24,6 +26,10 @@ def background(command, folder, environment=None):
         process.wait(60)
 
 
+def shell(folder, line):
+    own = {"DASK_TEMPORARY_DIRECTORY": str(folder), "PATH": f"{PROGRAMS}:{os.defpath}"}
+    return background(["sh", "-c", line], folder, clean_environment() | own)
+
+
 def dask(folder, *arguments):
-    environment = clean_environment() | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
-    return background([PROGRAMS / "dask", *arguments, *LOOPBACK], folder, environment)
+    return shell(folder, shlex.join(["exec", "dask", *arguments, *LOOPBACK]))

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -26,10 +27,10 @@ def clean_environment(**settings):
     return inherited | {f"ASKTELL_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-def asktell(*arguments, status=0, **settings):
+def asktell(*arguments, status=0, launcher=(), **settings):
     """Run a command to its end, and return all that it printed."""
     result = subprocess.run(
-        [PROGRAMS / "asktell", *arguments],
+        [*launcher, PROGRAMS / "asktell", *arguments],
         env=clean_environment(**settings),
         capture_output=True,
         text=True,
@@ -61,10 +62,11 @@ class Server:
     def __exit__(self, *_):
         self.stop()
 
-    def launch(self):
+    def launch(self, output=None):
         with self.log.open("a") as log:
+            streams = dict.fromkeys(("stdout", "stderr"), output or log)
             self.process = subprocess.Popen(
-                self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+                self.command, cwd=self.folder, env=self.environment, **streams
             )
         return self
 
@@ -94,3 +96,9 @@ class Server:
         children = psutil.Process(self.process.pid).children()
         alive = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
         return [child for child in alive if "spawn_main" in " ".join(child.cmdline())]
+
+
+def answer_from(url):
+    """None while nothing listens there."""
+    with suppress(httpx.TransportError):
+        return httpx.get(url, trust_env=False)
