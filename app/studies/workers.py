@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, cast
 
+from app import logs
 from app.domain.errors import Unavailable
 from app.engine.jobs import Answer, Job
 from app.studies.threads import ONE_THREAD
@@ -59,6 +60,7 @@ def _begin() -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the service, which stops us
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     warm_up()
+    logs.never_block()
     return os.getpid()
 
 
