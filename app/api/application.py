@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from app import dashboard, logs
-from app.api import openapi, problems
+from app.api import listening, openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
 from app.api.admission import Admission
 from app.api.metrics import Measured, Metrics
@@ -35,6 +35,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        listening.survive_failed_accepts()
         opened = database or Database(settings.database)
         log.info("studies are stored in %s", opened.location)
         if key and not settings.api_key:
@@ -44,6 +45,8 @@ def create_app(
         async with running(opened, Measured(compute or _workers(settings), metrics)) as service:
             gc.freeze()  # what start-up made is never garbage, so spare requests the search
             yield {"service": service, "metrics": metrics}
+        log.info("stopped")
+        logs.flush()
 
     app = FastAPIOffline(
         title="asktell",
