@@ -20,6 +20,12 @@ HEADERS = {
     # Checked at each use, so that an upgrade never leaves a browser with modules of two versions.
     "Cache-Control": "no-cache",
 }
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 class _Files(StaticFiles):
@@ -30,8 +36,9 @@ class _Files(StaticFiles):
 
 
 def install(app: FastAPI) -> None:
-    # The Windows registry may call scripts plain text, which browsers refuse as modules.
-    mimetypes.add_type("text/javascript", ".js")
+    # The Windows registry may give these other types, and browsers then refuse the files.
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     own = _Files(directory=Path(__file__).with_name("static"))
     plotly = _Files(packages=[("plotly", "package_data")])  # found, but not imported
 
