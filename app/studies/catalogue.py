@@ -22,6 +22,18 @@ from app.studies.service import Service
 
 async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     once = Once("create", key, new)
+
+    def repeated(store: Store) -> Reply | None:
+        if not (head := store.head(new.name)):
+            return None
+        if earlier := once.earlier(store, head):
+            return earlier
+        _check_same(store, head, new)
+        return once.keep(store, head, Reply.of(_stored_view(service, store, head)))
+
+    # Rigs post their definition at every start, which must not need a worker.
+    if reply := await service.database.write(repeated):
+        return reply
     # Small enough for clients that hold every number as a double, or as 32 bits.
     definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
     study = await asyncio.to_thread(Study, definition)
@@ -29,11 +41,8 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     await check_workable(service, study, candidates)
 
     def write(store: Store) -> Reply:
-        if head := store.head(new.name):
-            if earlier := once.earlier(store, head):
-                return earlier
-            _check_same(store, head, new)
-            return once.keep(store, head, Reply.of(_stored_view(service, store, head)))
+        if reply := repeated(store):
+            return reply
         head = store.add_study(definition, new.candidates, datetime.now(UTC))
         snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
         return once.keep(store, head, Reply.of(_view(store, head, snapshot), status=201))
