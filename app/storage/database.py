@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
+from urllib.parse import unquote
 
 from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import (
@@ -83,7 +84,8 @@ def locate(url: str) -> tuple[Backend, URL]:
 
 
 def without_secrets(url: URL) -> str:
-    return url.difference_update_query(["password", "sslpassword"]).render_as_string()
+    """To be read by people, so a Windows path keeps its colon and backslashes."""
+    return unquote(url.difference_update_query(["password", "sslpassword"]).render_as_string())
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, NullPool, event
@@ -17,7 +18,7 @@ def opened(url: URL) -> Iterator[Engines]:
 
     Before SQLite 3.51.3, a checkpoint that races a write on another connection can lose commits.
     """
-    path = _path(url)
+    path = file_of(url)
     path.parent.mkdir(parents=True, exist_ok=True)
     url = url.set(database=str(path))
     with ExitStack() as stack:
@@ -49,13 +50,15 @@ def opened(url: URL) -> Iterator[Engines]:
 
 
 def reader(url: URL) -> Engine:
+    # Not `as_uri`, which makes a host of the server in a network path, and SQLite refuses hosts.
+    uri = "file:" + quote(bytes(file_of(url)), safe="")
     # Opened read-only, a connection never checkpoints, and never creates a missing file.
-    url = url.set(database=_path(url).as_uri()).update_query_dict({"mode": "ro", "uri": "true"})
+    url = url.set(database=uri).update_query_dict({"mode": "ro", "uri": "true"})
     return _configured(engine(url), "BEGIN")
 
 
-def _path(url: URL) -> Path:
-    if url.database in (None, "", ":memory:") or "uri" in url.query:
+def file_of(url: URL) -> Path:
+    if url.host or url.database in (None, "", ":memory:") or "uri" in url.query:
         raise UnusableDatabase("SQLite needs the path of a file, as in sqlite:///studies.db")
     return Path(str(url.database)).expanduser().resolve()
 
