@@ -4,15 +4,21 @@ import os
 import secrets
 from pathlib import Path
 from typing import Literal, Self
+from urllib.parse import quote
 
 from filelock import FileLock
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, model_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic_core import PydanticUseDefault
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
+def sqlite_url(file: Path) -> str:
+    return f"sqlite:///{quote(str(file))}"
+
+
 def _default_database() -> str:
-    return f"sqlite:///{user_data_path('asktell', appauthor=False) / 'asktell.db'}"
+    return sqlite_url(user_data_path("asktell", appauthor=False) / "asktell.db")
 
 
 def _default_workers() -> int:
@@ -39,6 +45,14 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
+    @field_validator("port", mode="before")
+    @classmethod
+    def _ignore_service_link(cls, port: object) -> object:
+        """Kubernetes sets ASKTELL_PORT=tcp://host:port beside any service named asktell."""
+        if isinstance(port, str) and port.startswith("tcp://"):
+            raise PydanticUseDefault
+        return port
+
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
         if any(k and not k.get_secret_value().strip() for k in (self.api_key, self.read_only_key)):
@@ -53,10 +67,17 @@ class Settings(BaseSettings):
         """The one that was given, or else the key file's, which is generated on first use."""
         if self.api_key or not (file := self.api_key_file):
             return self.api_key
-        if file.exists() and (key := file.read_text().strip()):
+        if file.exists() and (key := _read_key(file)):
             return SecretStr(key)
         with FileLock(f"{file}.lock"):  # replicas may start at the same moment
             file.touch(0o600)
-            if not file.read_text().strip():
+            if not _read_key(file):
                 file.write_text(secrets.token_urlsafe(32) + "\n")
-            return SecretStr(file.read_text().strip())
+            return SecretStr(_read_key(file))
+
+
+def _read_key(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig").strip()
+    except UnicodeDecodeError:  # Windows PowerShell's `>` writes UTF-16
+        raise OSError(f"the key file {file} is not UTF-8; save it as that") from None

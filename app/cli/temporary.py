@@ -5,13 +5,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import uvicorn
 
 from app.api.application import create_app
 from app.cli.terminal import failure
-from app.settings import Settings
+from app.settings import Settings, sqlite_url
 
 
 @contextmanager
@@ -23,11 +24,15 @@ def temporary_service() -> Iterator[str]:
     ):
         # Not validated, because that would read the settings of the real service from variables.
         settings = Settings.model_construct(
-            database=f"sqlite:///{folder}/demo.db", workers=1, log_level="warning"
+            database=sqlite_url(Path(folder, "demo.db")), workers=1, log_level="warning"
         )
-        server = uvicorn.Server(
-            uvicorn.Config(create_app(settings), log_config=None, log_level="warning")
+        config = uvicorn.Config(
+            create_app(settings),
+            log_config=None,
+            log_level=settings.log_level,
+            timeout_graceful_shutdown=settings.shutdown_seconds,
         )
+        server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()
