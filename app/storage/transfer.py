@@ -1,15 +1,21 @@
 """Copy every study from one database to another, of either kind."""
 
+import os
+import secrets
+import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, Connection, delete, insert, select
+from sqlalchemy import URL, Connection, delete, insert, inspect, select
 
+from app.settings import sqlite_url
+from app.storage import sqlite
 from app.storage.database import Database, explained, locate, without_secrets
 from app.storage.engines import UnusableDatabase
-from app.storage.migrate import is_current
+from app.storage.migrate import is_current, upgrade
 from app.storage.tables import metadata, retired_names, studies
 
 ROWS_AT_ONCE = 500
@@ -31,27 +37,72 @@ def back_up(source: str, file: Path) -> int:
     """Into a new SQLite file, which appears only once it is whole."""
     if file.exists():
         raise UnusableDatabase(f"{file} exists, and is not overwritten")
-    with explained(f"cannot write {file}"), TemporaryDirectory(dir=file.parent) as folder:
+    # Drafted on a local disk, because SQLite's locks and log do not work on a network share.
+    with explained(f"cannot write {file}"), TemporaryDirectory() as folder:
         draft = Path(folder, "draft.db")
-        count = copy(source, URL.create("sqlite", database=str(draft)).render_as_string())
-        draft.rename(file)
+        count = copy(source, sqlite_url(draft))
+        with closing(sqlite3.connect(draft)) as connection:
+            # In WAL mode, even a program that only reads it must be able to write beside it.
+            connection.execute("PRAGMA journal_mode=DELETE")
+        _publish(draft, file)
     return count
+
+
+def _publish(draft: Path, file: Path) -> None:
+    partial = file.with_name(f"{file.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with draft.open("rb") as reading, partial.open("xb") as writing:
+            shutil.copyfileobj(reading, writing)
+            writing.flush()
+            os.fsync(writing.fileno())
+        partial.rename(file)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 @contextmanager
 def _snapshot(url: str) -> Iterator[Connection]:
     backend, parsed = locate(url)
-    engine, location = backend.reader(parsed), without_secrets(parsed)
-    try:
-        with explained(f"cannot read {location}"), engine.begin() as connection:
-            if not is_current(connection):
-                raise UnusableDatabase(
-                    f"{location} does not have this version's schema. If it is from an older "
-                    "version, serve it once, which upgrades it"
-                )
-            yield connection
-    finally:
-        engine.dispose()
+    location = without_secrets(parsed)
+    with explained(f"cannot read {location}"), ExitStack() as stack:
+        if parsed.get_backend_name() == "sqlite":
+            # A file at rest may be old, read-only or on a share. A copy of it is none of these.
+            local = Path(stack.enter_context(TemporaryDirectory()), "source.db")
+            if _copy_at_rest(sqlite.file_of(parsed), local):
+                parsed = parsed.set(database=str(local))
+                _upgrade_copy(parsed)
+        engine = backend.reader(parsed)
+        stack.callback(engine.dispose)
+        connection = stack.enter_context(engine.begin())
+        if not is_current(connection):
+            raise UnusableDatabase(
+                f"{location} does not have this version's schema. If it is from an older "
+                "version, serve it once, which upgrades it"
+            )
+        yield connection
+
+
+def _copy_at_rest(file: Path, to: Path) -> bool:
+    """False if a service is writing the file, or was killed: part of it is then in a log."""
+
+    def changed_at() -> int | None:
+        for log in (Path(f"{file}-wal"), Path(f"{file}-journal")):
+            with suppress(FileNotFoundError):
+                if log.stat().st_size:
+                    return None
+        return file.stat().st_mtime_ns
+
+    if (before := changed_at()) is None:
+        return False
+    shutil.copyfile(file, to)
+    return changed_at() == before
+
+
+def _upgrade_copy(url: URL) -> None:
+    with sqlite.opened(url) as engines:
+        # Or any other program's file would become a valid source of no studies.
+        if inspect(engines.migrating).has_table(studies.name):
+            upgrade(engines.migrating)
 
 
 def _copy_studies(reading: Connection, writing: Connection) -> int:
