@@ -14,7 +14,9 @@ from app.domain.errors import Forbidden, ReadOnly, Refusal, Unauthorised
 PUBLIC_PATHS = frozenset({"/", "/health", "/docs", "/openapi.json"})
 PUBLIC_FOLDER = "/static/"
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.]+))(?::[0-9]+)?")
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_PROXY_HEADER = re.compile(
+    r"via|cdn-loop|.*forwarded.*|.*(real|client|connecting)-?ip|x-(original|envoy|arr|proxy)-.*"
+)
 _QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend)")
 
 
@@ -66,7 +68,7 @@ def _check_local(scope: Scope) -> None:
     headers, advice = Headers(scope=scope), "set ASKTELL_API_KEY on the service to allow it"
     caller = scope["client"][0] if scope.get("client") else ""
     # A proxy on this machine would make every caller look local.
-    if not is_loopback(caller) or any(name in headers for name in _PROXY_HEADERS):
+    if not is_loopback(caller) or _proxied(scope["http_version"], headers):
         raise Forbidden(f"the call comes from another machine or through a proxy; {advice}")
     # A web page can point its own domain at 127.0.0.1, but its requests then name that domain.
     host = headers.get("host", "").lower()
@@ -78,6 +80,12 @@ def _check_local(scope: Scope) -> None:
         site = headers.get("sec-fetch-site", "none")
         if headers.get("origin", own).lower() != own or site not in ("none", "same-origin"):
             raise Forbidden(f"the request was sent by another site's page; {advice}")
+
+
+def _proxied(http_version: str, headers: Headers) -> bool:
+    # Unless it is told to, nginx names neither itself nor the caller, but it does speak like this.
+    like_nginx = http_version == "1.0" and headers.get("connection") == "close"
+    return like_nginx or any(map(_PROXY_HEADER.fullmatch, headers))
 
 
 def is_loopback(host: str) -> bool:

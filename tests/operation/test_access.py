@@ -4,7 +4,9 @@ import pytest
 
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, definition, ok, real, refused
-from tests.support.server import asktell
+from tests.support.nginx import nginx
+from tests.support.programs import eventually
+from tests.support.server import answer_from, asktell, free_port
 
 
 @pytest.mark.parametrize(
@@ -24,10 +26,25 @@ def test_loopback_hosts_are_served(http, host):
         {"Host": "0.0.0.0"},
         {"X-Forwarded-For": "127.0.0.1"},
         {"Forwarded": "for=127.0.0.1"},
+        {"Via": "1.1 gateway"},
+        {"X-Forwarded-Proto": "https"},
+        {"X-Real-IP": "192.0.2.7"},
+        {"CF-Connecting-IP": "192.0.2.7"},
+        {"True-Client-IP": "192.0.2.7"},
+        {"X-Original-URL": "/studies"},
     ],
 )
 def test_other_hosts_and_proxies_are_not(http, headers):
     refused(http.get("/studies", headers=headers), 403, "forbidden", saying="ASKTELL_API_KEY")
+
+
+def test_nor_is_an_nginx_that_adds_no_header(server, tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    with nginx(
+        tmp_path, f"server {{ listen {address}; location / {{ proxy_pass {server.url}; }} }}"
+    ):
+        answer = eventually(lambda: answer_from(f"http://{address}/studies"))
+    refused(answer, 403, "forbidden", saying="proxy")
 
 
 @pytest.mark.parametrize(
@@ -124,3 +141,12 @@ def test_a_key_file_is_generated_once_and_kept_private(tmp_path):
         refused(http.get("/studies"), 401)
         ok(http.get("/studies", headers={"Authorization": f"Bearer {key}"}))
     assert "no key is set" in asktell("key", status=1)
+
+
+def test_a_key_file_saved_on_windows_is_read_or_refused_by_name(tmp_path):
+    file = tmp_path / "key"
+    file.write_bytes("sésame\r\n".encode("utf-8-sig"))
+    assert asktell("key", api_key_file=file) == "sésame\n"
+    file.write_bytes(saved := "sesame\r\n".encode("utf-16"))
+    assert f"{file} is not UTF-8" in asktell("key", status=1, api_key_file=file)
+    assert file.read_bytes() == saved
