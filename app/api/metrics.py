@@ -1,6 +1,7 @@
 """What Prometheus reads. No label holds anything that a caller chose, so their number is fixed."""
 
 import time
+from itertools import product
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -34,10 +35,13 @@ class Metrics:
         self.job_seconds = Histogram(
             "asktell_job_seconds",
             "Time to find a worker and compute",
-            ["job", "result"],
+            ["kind", "result"],  # Prometheus keeps `job` and `instance` for itself
             registry=registry,
             buckets=_SECONDS,
         )
+        # From zero, or Prometheus would see no rise at the first failure.
+        for job, result in product(Job.__subclasses__(), ("done", "refused", "failed")):
+            self.job_seconds.labels(job.__name__, result)
 
 
 class Measured:
