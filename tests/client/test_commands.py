@@ -72,6 +72,17 @@ def test_list_finds_the_service_and_keeps_names_as_text(command, create, server,
         assert re.search(row, output(done))
 
 
+def test_text_survives_a_stream_with_a_legacy_code_page(create, server):
+    create(reals("x"), [{"name": "ΔG", "goal": "minimize"}])
+    environment = clean_environment(url=server.url) | {"PYTHONIOENCODING": "cp1252"}
+    listed, refused = (
+        subprocess.run([COMMAND, *arguments], env=environment, capture_output=True)
+        for arguments in (["list"], ["list", "--url", "ΔG"])
+    )
+    assert "minimize ΔG" in listed.stdout.decode()
+    assert "'ΔG'" in refused.stderr.decode()
+
+
 def test_the_key_of_this_machines_service_is_found(command, relay, tmp_path):
     (tmp_path / "key").write_text("sesame\n")
     output(command("list", port=relay.server_port, api_key_file="key"))

@@ -45,6 +45,20 @@ def test_it_installs_alone_and_runs_its_readme(tmp_path, server, monkeypatch):
     assert output.endswith("None None\n")
 
 
-def test_the_services_wheel_carries_it_for_the_command_line(tmp_path):
-    with zipfile.ZipFile(wheel(copy_of_checkout(tmp_path))) as built:
-        assert {"asktell/client.py", "asktell/py.typed"} <= set(built.namelist())
+def test_it_comes_and_goes_beside_the_service_without_harming_it(tmp_path, server):
+    source, python = copy_of_checkout(tmp_path / "source"), tmp_path / "env/bin/python"
+    venv.create(tmp_path / "env", symlinks=True)
+    site = next(tmp_path.glob("env/lib/*/site-packages"))
+    for name in ("httpx", "tqdm", "typer", "pip"):
+        link_with_requirements(name, site)
+    service, client = wheel(source), wheel(source / "client")
+    with zipfile.ZipFile(service) as first, zipfile.ZipFile(client) as second:
+        assert not set(first.namelist()) & set(second.namelist())
+    listing = tmp_path / "env/bin/asktell", "list", "--url", server.url
+
+    run(python, "-m", "pip", "install", "--no-deps", "--no-compile", service, client, cwd=tmp_path)
+    (site / "asktell/__init__.py").write_text("raise SystemExit('another version of the client')")
+    assert "stud" in run(*listing, cwd=tmp_path)
+    run(python, "-m", "pip", "uninstall", "--yes", "asktell-client", cwd=tmp_path)
+    assert "stud" in run(*listing, cwd=tmp_path)
+    run(python, "-c", "import asktell; asktell.Client", cwd=tmp_path)
