@@ -6,16 +6,20 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import uuid
 import venv
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from app.settings import Settings
+from app.storage.database import Database
+from tests.support.inline import inline_service
 from tests.support.lab import Campaign, reals, refused
+from tests.support.manual import ROOT, recipe
 from tests.support.programs import program
 from tests.support.server import PROGRAMS, Server
-
-ROOT = Path(__file__).parents[2]
 
 
 def run(*command, cwd):
@@ -99,3 +103,33 @@ def test_the_readmes_curl_commands_work(server):
     assert '"status":"pending"' in result.stdout
     assert '"status":"completed"' in result.stdout
     assert "urn:asktell" not in result.stdout
+
+
+def test_the_postgresql_recipe_gives_a_database_that_an_ordinary_user_can_use(tmp_path, postgres):
+    name = f"lab_{uuid.uuid4().hex}"
+    server = {"PGHOST": "127.0.0.1", "PGPORT": str(postgres.port), "PGUSER": "asktell"}
+    subprocess.run(
+        ["/bin/sh", "-ec", recipe("docs/deployment.md", "createdb", {"asktell": name})],
+        env=server | {"PATH": str(postgres.programs)},
+        input=b"sesame\nsesame\n",
+        start_new_session=True,  # with no terminal, the password is read from the input
+        check=True,
+    )
+    places = {"db.example": f"127.0.0.1:{postgres.port}", "asktell": name}
+    url = recipe("docs/deployment.md", "--database postgresql", places).split()[-1]
+    with inline_service(tmp_path, database=url) as http:
+        assert len(Campaign(http, reals("ab")).suggest()) == 1
+
+
+def test_the_port_that_kubernetes_announces_is_not_taken_for_a_setting(monkeypatch):
+    monkeypatch.setenv("ASKTELL_PORT", "tcp://192.0.2.7:80")
+    assert (Settings().port, Settings(port=8001).port) == (8000, 8001)
+
+
+def test_the_default_database_is_in_the_data_folder_whatever_its_name(tmp_path, monkeypatch):
+    folder = tmp_path / "Zoë's 100%25 ?#"
+    monkeypatch.setattr("app.settings.user_data_path", lambda *_, **__: folder)
+    monkeypatch.delenv("ASKTELL_DATABASE", raising=False)
+    with closing(Database(Settings().database)) as database:
+        assert database.location == f"sqlite:///{folder}/asktell.db"
+    assert (folder / "asktell.db").exists()
