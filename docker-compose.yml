@@ -9,7 +9,9 @@ x-settings: &settings
   ASKTELL_READ_ONLY_KEY: ${ASKTELL_READ_ONLY_KEY:-}
 
 x-image: &image
-  build: .
+  build:
+    context: .
+    args: [BASE_IMAGE, TORCH_INDEX_URL, PIP_INDEX_URL]  # from the environment, where they are set
   init: true
   restart: unless-stopped
   cap_drop: [ALL]

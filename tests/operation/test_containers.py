@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sysconfig
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx
 import pytest
@@ -16,10 +15,11 @@ import yaml
 
 from tests.support.cluster import LOOPBACK, background
 from tests.support.lab import Campaign, reals, refused
+from tests.support.manual import ROOT, translated
+from tests.support.nginx import nginx
 from tests.support.programs import program
 from tests.support.server import PROGRAMS, Server, clean_environment, free_port
 
-ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
 
 
@@ -55,7 +55,7 @@ class Image:
         environment = self.base | {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
         source.mkdir()
         for instruction, line in build:
-            if instruction == "ENV":
+            if instruction == "ENV" or (instruction == "ARG" and "=" in line):
                 environment |= variables(line)
             elif instruction == "COPY" and line == ". .":
                 copy_context(source)
@@ -65,6 +65,8 @@ class Image:
                 script = line.replace("/opt/asktell", self.prefix)
                 run(script, shell=True, cwd=source, env=environment)
         shutil.rmtree(source)
+        # For the health check, which ignores PYTHONPATH.
+        (next(root.glob("asktell/lib/*/site-packages")) / "libraries.pth").write_text(libraries)
 
     def environment(self, volume, **settings):
         places = {"/opt/asktell": self.prefix, "/data": volume, "0.0.0.0": "127.0.0.1"}
@@ -81,10 +83,6 @@ class Image:
     def is_healthy(self, server):
         command = json.loads(self.last["HEALTHCHECK"].partition("CMD ")[2])
         return subprocess.run(command, env=server.environment, capture_output=True).returncode == 0
-
-
-def translated(text, places):
-    return re.sub("|".join(map(re.escape, places)), lambda found: str(places[found[0]]), text)
 
 
 def authorisation(server):
@@ -121,15 +119,6 @@ def test_the_image_serves_with_a_key_that_it_generates_and_keeps(image, tmp_path
     assert key["Authorization"].split()[1] not in server.log.read_text()
 
 
-def nginx(folder, places):
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-    site = translated((ROOT / "docker/nginx.conf").read_text(), places)
-    main = "daemon off; master_process off; pid pid; events {}"
-    (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {paths} {site} }}")
-    return background([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], folder)
-
-
 def test_the_cluster_profile_routes_by_study_and_outlives_a_replica(image, postgres, tmp_path):
     postgres.execute("CREATE DATABASE asktell")
     scheduler, proxy = free_port(), free_port()
@@ -148,7 +137,9 @@ def test_the_cluster_profile_routes_by_study_and_outlives_a_replica(image, postg
     first, second = replicas.values()
     addresses = {name: f"127.0.0.1:{replica.port}" for name, replica in replicas.items()}
     with ExitStack() as stack:
-        stack.enter_context(nginx(tmp_path, addresses | {"8080;": f"127.0.0.1:{proxy};"}))
+        site = (ROOT / "docker/nginx.conf").read_text()
+        listening = {"8080;": f"127.0.0.1:{proxy};"}
+        stack.enter_context(nginx(tmp_path, translated(site, addresses | listening)))
         for name in ("scheduler", "worker"):
             environment = image.environment(tmp_path, DASK_TEMPORARY_DIRECTORY=str(tmp_path))
             command = services[name]["command"] + LOOPBACK
