@@ -9,9 +9,7 @@ x-settings: &settings
   ASKTELL_READ_ONLY_KEY: ${ASKTELL_READ_ONLY_KEY:-}
 
 x-image: &image
-  build:
-    context: .
-    args: [BASE_IMAGE, TORCH_INDEX_URL, PIP_INDEX_URL]  # from the environment, where they are set
+  build: .
   init: true
   restart: unless-stopped
   cap_drop: [ALL]

@@ -70,7 +70,10 @@ def last_line(done: "subprocess.CompletedProcess[str]") -> str:
 def environment_version() -> str:
     """That of the Python in .venv, which need not be the one that runs this script."""
     advice = f"Delete {ENVIRONMENT}, and run this again"
-    probe = "import run, sys; print(sys.version_info[:2]); sys.exit(run.unsupported() or None)"
+    probe = (
+        "import sys; sys.path.insert(0, ''); import run; "
+        "print(sys.version_info[:2]); sys.exit(run.unsupported() or None)"
+    )
     try:
         done = quietly(PYTHON, "-Bc", probe)
     except OSError:

@@ -3,7 +3,7 @@
     sudo .venv/bin/python docker/check_image.py [--build-arg NAME=VALUE ...]
 
 It needs Linux and buildah, but no container engine. The options go to `buildah build`. Images and
-containers are kept in a temporary folder, which takes about 10 GB and is deleted at the end.
+containers are kept in a temporary folder, which takes several GB and is deleted at the end.
 """
 
 import json
@@ -43,6 +43,8 @@ class Container:
         if not image.volume.exists():  # a new volume starts as the image has it, as in Docker
             data = f"{image.call('mount', self.name)}/data"
             subprocess.run(["cp", "--archive", data, image.volume], check=True)
+        # Or buildah puts an anonymous volume over ours.
+        image.call("config", "--volume=/data-", self.name)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
@@ -91,6 +93,7 @@ def refuses_strangers(url: str) -> bool:
 
 
 def check(image: Image) -> None:
+    expect("/data is a volume", "/data" in image.config["Volumes"])
     first = Container(image)
     key = first.run("asktell", "key")
     torch = first.run("python", "-c", "import torch; print(torch.__version__)")
@@ -102,7 +105,8 @@ def check(image: Image) -> None:
         expect("12 trials are completed", [t.status for t in trials] == ["completed"] * 12)
         expect("the model chose the last", trials[-1].source == "model")
         first.run("asktell", "backup", "backup.db")
-    expect("SIGTERM closes the database", not (image.volume / "asktell.db-wal").exists())
+    files = {file.name for file in image.volume.glob("*.db*") if file.suffix != ".lock"}
+    expect("the volume has the closed database and a backup", files == {"asktell.db", "backup.db"})
 
     second = Container(image)
     expect("a new container has the same key", second.run("asktell", "key") == key)
