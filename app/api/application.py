@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from app import dashboard, logs
-from app.api import openapi, problems
+from app.api import listening, openapi, problems
 from app.api.access import PUBLIC_FOLDER, Access, is_loopback
 from app.api.admission import Admission
 from app.api.metrics import Measured, Metrics
@@ -36,6 +36,7 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        listening.survive_failed_accepts()
         opened = database or Database(settings.database)
         log.info("studies are stored in %s", opened.location)
         if key and not settings.api_key:
@@ -46,6 +47,8 @@ def create_app(
         async with running(opened, measured, settings.workers) as service:
             _tune_interpreter()
             yield {"service": service, "metrics": metrics}
+        log.info("stopped")
+        logs.flush()
 
     app = FastAPIOffline(
         title="asktell",

@@ -24,11 +24,6 @@ from app.studies.service import Service
 
 async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     once = Once("create", key, new)
-    # Small enough for clients that hold every number as a double, or as 32 bits.
-    definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
-    study = await asyncio.to_thread(Study, definition)
-    candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
-    await check_workable(service, study, candidates)
     await asyncio.to_thread(once.prepare)
 
     def existing(store: Store) -> Reply | None:
@@ -39,6 +34,15 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         _check_same(store, head, new)
         return once.keep(store, head, Reply.of(standing(service, store, head).view()))
 
+    # Rigs post their definition at every start, which must not need a worker.
+    if reply := await service.database.change(existing):
+        return reply
+    # Small enough for clients that hold every number as a double, or as 32 bits.
+    definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
+    study = await asyncio.to_thread(Study, definition)
+    candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
+    await check_workable(service, study, candidates)
+
     def add(store: Store) -> Reply:
         if reply := existing(store):
             return reply
@@ -47,7 +51,7 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         return once.keep(store, head, Reply.of(Standing(head, snapshot, {}).view(), status=201))
 
     async with service.lock(f"{new.name}/change"):
-        return await service.database.change(existing) or await service.database.write(add)
+        return await service.database.write(add)
 
 
 async def check_workable(service: Service, study: Study, candidates: Array | None) -> None:
