@@ -43,5 +43,8 @@ def convergence(snapshot: Snapshot) -> Advice | None:
         return None
     if (stalled := stalled_for(study, table, snapshot.state.get("progress", {}))) < patience:
         return None
-    detail = f"the last {stalled} results gained less than their noise, or than {stop.ftol:g} of the spread"
+    detail = (
+        f"the last {stalled} results gained less than their noise, "
+        f"or than {stop.ftol:g} of the spread"
+    )
     return Advice(reason="converged", detail=detail)

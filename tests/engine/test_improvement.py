@@ -7,7 +7,7 @@ import pytest
 
 from app.engine.acquisition.boxes import improving_boxes
 from app.engine.acquisition.improvement import ExpectedImprovement
-from app.engine.models.marginals import Distance, Normal, log_between, log_h
+from app.engine.models.marginals import FoldedNormal, Normal, log_between, log_h
 
 mpmath.mp.dps = 80
 
@@ -42,7 +42,7 @@ def test_log_probability_of_an_interval(low, high):
     ("mean", "std", "level"), [(0.3, 1, 0.5), (-4, 0.5, 1), (0, 2, 1e-7), (9, 1, 0.01)]
 )
 def test_improvement_towards_a_target(mean, std, level):
-    belief = Distance(np.array([float(mean)]), np.array([float(std)]))
+    belief = FoldedNormal(np.array([float(mean)]), np.array([float(std)]))
     exact = mpmath.quad(lambda y: (level - abs(y)) * mpmath.npdf(y, mean, std), [-level, 0, level])
     assert belief.log_improvement(np.array([level])).item() == pytest.approx(
         float(mpmath.log(exact)), abs=1e-5
@@ -78,3 +78,14 @@ def test_with_many_goals_a_few_boxes_touch_the_front_and_none_is_dominated():
 def test_log_probability_of_improvement_far_into_the_tail(z):
     computed = Normal(np.array([1.0]), np.array([2.0])).log_below(np.array([1.0 + 2 * z])).item()
     assert computed == pytest.approx(float(mpmath.log(mpmath.ncdf(z))), rel=1e-10)
+
+
+@pytest.mark.parametrize(("mean", "std", "level"), [(0.3, 1, 0.5), (-4, 0.5, 1), (6, 1, -0.9)])
+def test_no_improvement_is_expected_beyond_what_is_possible(mean, std, level):
+    score = Normal(np.array([float(mean)]), np.array([float(std)]), least=-1)
+    exact = mpmath.quad(
+        lambda y: (level - max(y, -1)) * mpmath.npdf(y, mean, std), [-40, -1, level]
+    )
+    assert score.log_improvement(np.array([level])).item() == pytest.approx(
+        float(mpmath.log(exact)), abs=1e-5
+    )

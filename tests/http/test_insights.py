@@ -12,7 +12,7 @@ def test_importance_fit_and_noise_of_a_known_response(new, count):
         new([*reals("abc"), choice("k", "pq")], [*MINIMISE, {"name": "static"}, {"name": "never"}]),
         random.Random(0),
     )
-    assert study.get("insights") == {"outcomes": {}}
+    assert study.get("insights") == {"outcomes": {}, "warnings": []}
     points = [
         {name: draw.random() for name in "abc"} | {"k": draw.choice("pq")} for _ in range(count)
     ]
@@ -45,5 +45,5 @@ def test_awkward_results_give_finite_insights(new, results):
     study, values = new(reals("ab")), iter(results)
     study.run(lambda _: next(values), len(results))
     y = study.get("insights")["outcomes"]["y"]
-    assert sum(y["importance"].values()) == pytest.approx(1)
+    assert sum(y["importance"].values()) == pytest.approx(len(set(results)) > 1)
     assert math.isfinite(y["noise"] / 2 + y["fit"]["rmse"] / 2)

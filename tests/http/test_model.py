@@ -109,4 +109,5 @@ def test_replicates_that_scatter_more_than_their_stated_noise_are_still_averaged
     study.observe(
         [{"parameters": centre, "outcomes": {"y": y}, "noise": {"y": stated}} for y in range(6)]
     )
-    assert study.predict(centre)[0]["y"] == pytest.approx({"mean": 2.5, "std": 0.7}, abs=0.25)
+    estimate = study.predict(centre)[0]["y"]
+    assert (estimate["mean"], estimate["std"]) == pytest.approx((2.5, 0.7), abs=0.25)

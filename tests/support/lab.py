@@ -1,8 +1,11 @@
 """Short ways to write studies and to drive them over HTTP."""
 
+import itertools
+import random
 import uuid
 
 MINIMISE = [{"name": "y", "goal": "minimize"}]
+MAXIMISE = [{"name": "y", "goal": "maximize"}]
 
 
 def real(name, low=0, high=1, **more):
@@ -27,6 +30,16 @@ def ordinal(name, values, **more):
 
 def switch(name):
     return {"name": name, "type": "bool"}
+
+
+def grid(names, values):
+    rows = itertools.product(values, repeat=len(names))
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def scattered(names, count, seed=0, high=1):
+    draw = random.Random(f"points {seed}")
+    return [{name: draw.uniform(0, high) for name in names} for _ in range(count)]
 
 
 def definition(parameters, outcomes=MINIMISE, **more):
@@ -61,6 +74,10 @@ def refused(response, status, slug=None, at=None, saying=()):
 
 def distinct(points):
     return len({tuple(point.items()) for point in points})
+
+
+def means(study, points):
+    return [prediction["y"]["mean"] for prediction in study.predict(*points)]
 
 
 class Campaign:

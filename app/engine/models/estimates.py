@@ -141,9 +141,8 @@ def _presumed(outcome: OutcomeModel, samples: Array) -> Array:
     room = (high / 2 - low / 2) / 50
     likely = samples.clip(low - room, high + room)
     mean = moments(likely)[0]
-    return np.where(
-        sure, samples, (likely + (mean.clip(low, high) - mean)).clip(*outcome.shape.limits)
-    )
+    inside = mean.clip(low + room * 1e-9, high - room * 1e-9)  # by more than rounding
+    return np.where(sure, samples, (likely + (inside - mean)).clip(*outcome.shape.limits))
 
 
 def _estimates(

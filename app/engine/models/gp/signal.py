@@ -7,8 +7,8 @@ from app.engine.models.gp.kernels import CONSTANT_VARIANCE
 from app.engine.models.gp.process import GaussianProcess, Problem
 
 # The log prior odds of a signal, less what fitting hyperparameters gains on pure noise. Set so
-# that nineteen in twenty samples of pure noise are called noise.
-LOG_ODDS = 2.0
+# that over nine in ten samples of pure noise are called noise, at 10 to 80 results.
+LOG_ODDS = -1.0
 # A few exact results beside many censored ones may happen to agree.
 LEAST_VARIANCE = 0.25
 
