@@ -37,7 +37,7 @@ def stalled_for(study: Study, table: Table, progress: Mapping[str, Any]) -> int:
     front = scores[pareto(scores)]
 
     def matches_front(last: int) -> bool:
-        """Whether the results up to there have each point of today's front, to within the margin."""
+        """Whether the results up to there match today's whole front, to within the margin."""
         return not pareto(np.vstack([scores[: last + 1] - margin, front]))[last + 1 :].any()
 
     return int(

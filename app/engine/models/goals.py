@@ -72,7 +72,7 @@ class Goal:
         return Normal(self.sign * mean, std, self.least)
 
     def latent(self, samples: Array) -> Array:
-        """Of a formula's samples. Past the results it grows slowly, or a pole would rule the mean."""
+        """Of a formula's samples. It grows slowly past the results, lest a pole rule the mean."""
         latent = self.link(samples)
         inner = latent.clip(*self.span)
         return inner + np.arcsinh(latent - inner)

@@ -19,7 +19,7 @@ UNDER_CONTEXT = 2.0
 # same worst value have met a floor, or been given a stand-in value.
 LEAST_VERDICTS = 4
 LEAST_PILE = 3
-# Where no limit is known, an uncertain mean is kept within this share of the results' range of them.
+# With no limit known, an uncertain mean stays near the results: within this share of their range.
 REACH = 0.25
 # Nor does it cross a limit that quantities commonly have, and that every result keeps.
 COMMON_LIMITS = np.array([0.0, 1.0, 100.0])

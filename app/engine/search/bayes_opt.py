@@ -102,7 +102,7 @@ class BayesOpt:
     def _leading(self, problem: ContextualProblem, count: int) -> tuple[Array, Array]:
         """The best kept rows under this problem.
 
-        If it is monotone, an old score is a bound, and a row need not be scored again until it leads
+        If it is monotone, an old score is a bound, and a row is not scored again until it leads
         (Minoux's lazy greedy method).
         """
         fresh = np.zeros(len(self._rows), dtype=bool)

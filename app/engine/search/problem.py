@@ -21,8 +21,8 @@ class ContextualProblem(Problem):  # type: ignore[misc]
     """An acquisition over the free parameters, under the context and the known constraints.
 
     Variables are the positions of the free parameters. `weights`, one for each objective, serve a
-    search that needs a single score; `monotone` says that no row scores better than it did under the
-    batch's previous problem.
+    search that needs a single score; `monotone` says that no row scores better than it did under
+    the batch's previous problem.
     """
 
     def __init__(

@@ -148,5 +148,7 @@ def _fitting_axis(versions: list[Parameter], codes: Array) -> Axis:
         return current
     shares, bounds = np.array([low, high]), np.array([current.low, current.high])
     if current.log:
-        return Range(*(bounds[0] * (bounds[1] / bounds[0]) ** shares).clip(0, 1e300), None, True)
-    return Range(*bounds[0] + np.ptp(bounds) * shares, None, False)
+        bounds = (bounds[0] * (bounds[1] / bounds[0]) ** shares).clip(0, 1e300)
+    else:
+        bounds = bounds[0] + np.ptp(bounds) * shares
+    return Range(bounds[0], bounds[1], None, current.log)

@@ -24,7 +24,7 @@ def fit(process: GaussianProcess, problem: Problem, starts: list[Hyperparameters
     bounds = (np.repeat([prior.bounds for prior in priors], sizes, axis=0).T - centre) / spread
 
     def place(standard: Array) -> None:
-        parts = torch.from_numpy(centre + spread * standard).split(sizes)
+        parts = torch.split(torch.from_numpy(centre + spread * standard), sizes)
         for value, part in zip(values, parts, strict=True):
             value.data = part
 

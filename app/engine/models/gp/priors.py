@@ -1,5 +1,6 @@
 """Hyperparameters, and what is expected of them before there are results."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -48,7 +49,7 @@ def add_hyperparameter(
     spread: float | tuple[float, ...],
     bounds: Bounds,
     shared: float = 0.0,
-    kind: type[BoundedPrior] = BoundedPrior,
+    kind: Callable[..., BoundedPrior] = BoundedPrior,
 ) -> None:
     """Give the module a vector `name` that is fitted and saved. It starts at its prior's mode."""
     centres, spreads = (v if isinstance(v, tuple) else (v,) for v in (centre, spread))
@@ -62,7 +63,7 @@ def add_hyperparameter(
 @lru_cache(maxsize=256)
 def _prior(
     name: str,
-    kind: type[BoundedPrior],
+    kind: Callable[..., BoundedPrior],
     centre: tuple[float, ...],
     spread: tuple[float, ...],
     bounds: Bounds,

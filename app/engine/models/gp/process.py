@@ -129,7 +129,8 @@ class GaussianProcess(Module):  # type: ignore[misc]
     def log_evidence(self, problem: Problem) -> Tensor:
         """The log marginal likelihood of the data on its unit scale."""
         joint = self.joint(problem)
-        return _NormalLogDensity.apply(joint.covariance, joint.residuals) + joint.log_correction
+        density = _NormalLogDensity.apply(joint.covariance, joint.residuals)  # type: ignore[no-untyped-call]
+        return density + joint.log_correction
 
     def log_prior(self) -> Tensor:
         pairs = self.hyperparameter_priors.values()
