@@ -30,7 +30,10 @@ STUDY = _body(
             {"name": "ligand", "type": "categorical", "values": ["XPhos", "SPhos", "RuPhos"]},
             {"name": "humidity", "type": "float", "low": 0, "high": 100, "context": True},
         ],
-        "outcomes": [{"name": "yield", "goal": "maximize"}, {"name": "impurity"}],
+        "outcomes": [
+            {"name": "yield", "goal": "maximize", "low": 0, "high": 100},
+            {"name": "impurity", "low": 0},
+        ],
         "constraints": ["temperature * loading <= 6", "impurity <= 2"],
     }
 )
@@ -44,6 +47,11 @@ OBSERVE = _body(
         {"trial": 2, "status": "failed"},
         {"parameters": _POINT, "outcomes": {"yield": 40.2}, "noise": {"yield": 1.5}},
     ],
+    below_the_detection_limit={
+        "parameters": _POINT,
+        "outcomes": {"yield": 41.0, "impurity": 0.1},
+        "censored": {"impurity": "below"},
+    },
 )
 AMEND = _body(a_tighter_limit={"constraints": ["impurity <= 1.5"], "stop": {"max_trials": 80}})
 QUEUE = _body(a_control_and_its_replicate=[{"parameters": _POINT}] * 2)

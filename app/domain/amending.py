@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.domain.definition import Outcome
+from app.domain.definition import Definition, Outcome
 from app.domain.errors import Invalid, invalid, not_among, shown, within
 from app.domain.lineage import Carry, Variable, variables
+from app.domain.reporting import check_result
 from app.domain.study import Study
 from app.domain.trials import Trial
 
@@ -29,7 +30,22 @@ def carried(old: Study, new: Study, trials: Sequence[Trial]) -> list[Trial]:
                 _check_meaning(old.inherited[origin], given)
             if field == "parameters":
                 _check_settings(new, given.name, after)
+            elif given.binary:
+                _check_results(given, after)
     return [trial for trial, before in zip(after, trials, strict=True) if trial != before]
+
+
+def is_same_model(old: Definition, new: Definition) -> bool:
+    """Whether they differ at most in where to search and for how long."""
+    bounds = {"__all__": {"low", "high", "renamed_from", "previous_value"}}
+    before, after = (
+        each.model_dump(
+            include={"parameters", "outcomes", "algorithm"},
+            exclude={"parameters": bounds, "outcomes": bounds},
+        )
+        for each in (old, new)
+    )
+    return before == after
 
 
 def _check_rename(old: Study, new: Study, given: Variable, carry: Carry, stored: set[str]) -> None:
@@ -69,7 +85,20 @@ def _check_settings(study: Study, name: str, trials: Sequence[Trial]) -> None:
             for point in (trial.parameters, trial.suggested or trial.parameters):
                 parameter.read(point[name])
         except Invalid as error:
-            raise invalid(f"trial {trial.id} would no longer fit: {error.detail}", "type") from None
+            raise _misfit(trial, error) from None
+
+
+def _check_results(outcome: Outcome, trials: Sequence[Trial]) -> None:
+    for trial in (trial for trial in trials if outcome.name in trial.outcomes):
+        try:
+            outcome.read(trial.outcomes[outcome.name])
+            check_result(outcome, trial)
+        except Invalid as error:
+            raise _misfit(trial, error) from None
+
+
+def _misfit(trial: Trial, error: Invalid) -> Invalid:
+    return invalid(f"trial {trial.id} would no longer fit: {error.detail}", "type")
 
 
 def _carried(carry: Carry, trial: Trial) -> Trial:
@@ -77,6 +106,7 @@ def _carried(carry: Carry, trial: Trial) -> Trial:
         "parameters": carry.point(trial.parameters),
         "suggested": trial.suggested and carry.point(trial.suggested),
         "outcomes": carry.renamed(trial.outcomes),
+        "censored": carry.renamed(trial.censored),
         "noise": carry.renamed(trial.noise),
         "gradients": {n: carry.renamed(g) for n, g in carry.renamed(trial.gradients).items()},
         "predicted": trial.predicted and carry.renamed(trial.predicted),

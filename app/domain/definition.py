@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from app.domain.algorithm import Algorithm, Bayes
+from app.domain.errors import invalid, shown
 from app.domain.parameters import Bound, CategoricalParameter, Parameter
 from app.domain.values import FEW_FIELDS, FIRST_FAULT, WHOLE, Label, Point, Value
 
@@ -33,7 +34,7 @@ class Outcome(Value):
     low: Bound | None = None
     """The least value that is physically possible."""
     high: Bound | None = None
-    """The greatest."""
+    """The greatest value that is physically possible."""
     formula: str | None = None
     """An expression over parameters and measured outcomes. Such an outcome is never posted."""
     tolerance: Annotated[Bound, Field(ge=0)] = 0.0
@@ -47,6 +48,44 @@ class Outcome(Value):
         if (self.goal == "target") != (self.target is not None):
             raise ValueError('"goal": "target" and a "target" value go together')
         return self
+
+    @model_validator(mode="after")
+    def _check_binary(self) -> Self:
+        obstacles = {
+            'has no "low" or "high"': self.limited,
+            'is measured, and has no "formula"': self.formula is not None,
+            'has no "target"; minimize or maximize it': self.target is not None,
+            'has no "tolerance"': self.tolerance > 0,
+        }
+        for why in filter(obstacles.get, obstacles) if self.binary else ():
+            raise ValueError(f"a binary outcome is a pass or a fail, so it {why}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_limits(self) -> Self:
+        low, high = self.limits
+        if low >= high:
+            raise ValueError(f'"low" ({low:g}) must be below "high" ({high:g})')
+        if self.target is not None and not low <= self.target <= high:
+            raise ValueError(f'the "target" {self.target:g} must lie within {low:g} to {high:g}')
+        return self
+
+    def read(self, given: float | bool) -> float:
+        """A result as it is stored, within the limits or not. Refuses one of the wrong kind."""
+        if self.binary and given not in (0, 1):
+            raise invalid(f"{shown(self.name)} takes true, false, 1 or 0, not {shown(given)}")
+        if isinstance(given, bool) and not self.binary:
+            advice = 'for a pass or a fail, give the outcome "type": "binary"'
+            raise invalid(f"{shown(self.name)} takes a number, not {shown(given)}; {advice}")
+        return float(given)
+
+    @property
+    def binary(self) -> bool:
+        return self.type == "binary"
+
+    @property
+    def limited(self) -> bool:
+        return self.low is not None or self.high is not None
 
     @property
     def limits(self) -> tuple[float, float]:

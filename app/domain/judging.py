@@ -1,21 +1,21 @@
 """Which trials are feasible, and which are best."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import moocore
 import numpy as np
 
-from app.domain import validity
 from app.domain.definition import Outcome
 from app.domain.errors import shown
 from app.domain.expressions.evaluate import Leeway, holds, shortfall
+from app.domain.measurements import alternatives, extremes, rests_on_impossible
 from app.domain.parameters import IntParameter
 from app.domain.study import Constraint, Study, disallowed, measured
 from app.domain.table import Table
 from app.domain.validity import admissible, keeps
 from app.domain.values import Array, Indices, Mask
 
-MEASUREMENT_SLACK = validity.MEASUREMENT_SLACK
 MAX_REASONS = 5  # for one trial, or a large request could make millions of warnings
 
 
@@ -27,8 +27,17 @@ def loss(goal: Outcome, values: Array) -> Array:
 
 
 def losses(study: Study, table: Table) -> Array:
-    """Shape (trials, goals)."""
-    return np.column_stack([loss(goal, table.values(study, goal.name)) for goal in study.goals])
+    """Shape (trials, goals). NaN where a result is missing, or cannot be the best."""
+    return np.column_stack([_shown_loss(study, table, goal) for goal in study.goals])
+
+
+def _shown_loss(study: Study, table: Table, goal: Outcome) -> Array:
+    """A bound counts as a hair better than its number, if the true value cannot be worse."""
+    _, worst = extremes(study, table, goal.name, partial(loss, goal))
+    sure = worst <= loss(goal, table.values(study, goal.name))
+    return np.where(
+        sure & ~rests_on_impossible(study, table, study.terms[goal.name]), worst, np.nan
+    )
 
 
 def pareto(points: Array) -> Mask:
@@ -40,9 +49,14 @@ def pareto(points: Array) -> Mask:
 
 def feasible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
     """Completed trials that meet every constraint. One that lacks a limited outcome does not."""
-    columns = study.columns(table.rows, table.outcomes)
-    met = holds(measured(constraints), columns, Leeway(study.tolerances))
-    return table.having("completed") & admissible(study, table, constraints) & met
+    met = table.having("completed") & admissible(study, table, constraints)
+    exact, leeway = study.columns(table.rows, table.outcomes), Leeway(study.tolerances)
+    for condition in measured(constraints).parts:
+        met &= ~rests_on_impossible(study, table, condition)
+        # A bound meets it only if every value that it may stand for does.
+        for columns in list(alternatives(study, table, condition)) or [exact]:
+            met &= np.atleast_2d(holds(condition, columns, leeway)).all(axis=0)
+    return met
 
 
 def best(study: Study, table: Table) -> Indices:
@@ -72,7 +86,7 @@ def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Ind
     if (completed & ~met).any():
         columns = study.columns(table.rows, table.outcomes)
         missed = shortfall(measured(constraints), columns, Leeway(study.tolerances))
-        keys += [np.broadcast_to(missed, len(table)), ~admissible(study, table, constraints)]
+        keys += [~met, np.broadcast_to(missed, len(table)), ~admissible(study, table, constraints)]
     order = np.lexsort(keys)
     return order[completed[order]]
 

@@ -50,6 +50,10 @@ def _check_gradients(study: Study, algorithm: Modelled, has_candidates: bool) ->
     surrogate, parameters = algorithm.surrogate, study.parameters.values()
     if not isinstance(surrogate, Gp):
         return
+    if all(study.outcomes[name].binary for name in study.measured) and (
+        surrogate.gradients == "separate" or surrogate.gradient_source == "finite"
+    ):
+        raise invalid("every measured outcome is binary, and so has no gradient", "surrogate")
     if surrogate.gradients == "separate" and (isinstance(algorithm, Evolution) or has_candidates):
         why = "separate models guide a local search, which evolution and candidates do not have"
         raise invalid(f"{why}; use joint", "surrogate", "gradients")

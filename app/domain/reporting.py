@@ -1,14 +1,32 @@
 """How an observation or a correction changes a trial. An observation never overwrites a result."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from app.domain.definition import Outcome
-from app.domain.errors import Fault, ResultConflict, invalid, not_among, pointer, shown, within
+from app.domain.errors import (
+    Fault,
+    Refusal,
+    ResultConflict,
+    invalid,
+    not_among,
+    pointer,
+    shown,
+    within,
+)
 from app.domain.parameters import RangeParameter
 from app.domain.study import Study
-from app.domain.trials import Correction, Gradients, Observation, Report, Revision, Status, Trial
+from app.domain.trials import (
+    Correction,
+    Gradients,
+    Observation,
+    Report,
+    Revision,
+    Side,
+    Status,
+    Trial,
+)
 from app.domain.values import MAX_METADATA_CHARACTERS, json_length
 
 
@@ -28,6 +46,10 @@ def observed(study: Study, trial: Trial, observation: Observation, now: datetime
             if (new := changes[field][name]) != old:
                 held = f"has {field} {shown(name)} = {shown(old)}, not {shown(new)}"
                 raise _conflict(study, trial, held, field, name)
+    for name, number in trial.outcomes.items():
+        if (side := changes["censored"].get(name)) != (held_side := trial.censored.get(name)):
+            held = f"has {shown(name)} {held_side or 'exactly'} {shown(number)}"
+            raise _conflict(study, trial, f"{held}, not {side or 'exactly'} that", "outcomes", name)
     for outcome, slopes in trial.gradients.items():
         if not slopes.items() <= changes["gradients"][outcome].items():
             raise _conflict(study, trial, f"has the gradient {shown(slopes)}", "gradients", outcome)
@@ -36,7 +58,7 @@ def observed(study: Study, trial: Trial, observation: Observation, now: datetime
     changes["worker"] = trial.worker or observation.worker
     # A clash of notes is no reason to turn a result away, so the old ones go to the history.
     overwrites = any(changes["metadata"][key] != old for key, old in trial.metadata.items())
-    return _updated(trial, changes, now, keep_history=overwrites)
+    return _updated(study, trial, changes, now, keep_history=overwrites)
 
 
 def corrected(study: Study, trial: Trial, correction: Correction, now: datetime) -> Trial:
@@ -50,12 +72,26 @@ def corrected(study: Study, trial: Trial, correction: Correction, now: datetime)
         status = "completed" if changes["outcomes"] else waiting
     changes["status"] = status
     differs = any(getattr(trial, field) != new for field, new in changes.items())
-    return _updated(trial, changes, now, keep_history=differs)
+    return _updated(study, trial, changes, now, keep_history=differs)
 
 
 def abandoned(pending: Trial) -> Trial:
     """Given up by the service. A result that comes late still completes it."""
     return pending.model_copy(update={"status": "abandoned", "expires_at": None})
+
+
+def check_result(outcome: Outcome, trial: Trial) -> None:
+    """Refuse what cannot be said of that kind of result."""
+    name = outcome.name
+    if outcome.binary:
+        why, fields = "is a pass or a fail", ["censored", "noise", "gradients"]
+    elif name in trial.censored:
+        why, fields = "is only a bound", ["gradients"]
+    else:
+        return
+    for field in fields:
+        if name in getattr(trial, field):
+            raise invalid(f"{shown(name)} {why}, so it takes no {shown(field)}", field, name)
 
 
 def _status_after(trial: Trial, observation: Observation, has_outcomes: bool) -> Status:
@@ -78,9 +114,9 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
             # A result needs the context that a queued point left open.
             study.read_point(run, [n for n in study.parameters if n not in trial.parameters])
     with within("outcomes"):
-        outcomes = _merged(study, trial.outcomes, report.outcomes, erase)
+        outcomes = _merged(study, trial.outcomes, report.outcomes, erase, Outcome.read)
     with within("noise"):
-        noise = _merged(study, trial.noise, report.noise, erase)
+        noise = _merged(study, trial.noise, report.noise, erase, lambda _, sd: sd)
     for name in noise.keys() - outcomes.keys():
         if report.noise.get(name) is not None and name not in report.outcomes:
             raise invalid(f"{shown(name)} has no value for this noise to belong to", "noise", name)
@@ -91,10 +127,29 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
         "parameters": trial.parameters
         | {k: v for k, v in run.items() if v != trial.parameters.get(k)},
         "outcomes": outcomes,
+        "censored": _censored(trial, report, outcomes, erase),
         "noise": noise,
         "gradients": _gradients(study, trial, report, outcomes, erase),
         "metadata": _metadata(trial, report),
     }
+
+
+def _censored(
+    trial: Trial, report: Report, outcomes: Mapping[str, float], erase: bool
+) -> dict[str, Side]:
+    """A number that is given without a side is exact, whatever it was before."""
+    sides = {
+        name: side for name, side in trial.censored.items() if report.outcomes.get(name) is None
+    }
+    for name, side in report.censored.items():
+        if side and name not in outcomes and name not in report.outcomes:
+            detail = f"{shown(name)} has no measured value to be {side}"
+            raise invalid(f'{detail}; give the bound in "outcomes"', "censored", name)
+        if side:
+            sides[name] = side
+        elif erase:
+            sides.pop(name, None)
+    return {name: side for name, side in sides.items() if name in outcomes}
 
 
 def _metadata(trial: Trial, report: Report) -> dict[str, Any]:
@@ -134,24 +189,34 @@ def _gradients(
 
 
 def _merged(
-    study: Study, old: Mapping[str, float], new: Mapping[str, float | None], erase: bool
+    study: Study,
+    old: Mapping[str, float],
+    new: Mapping[str, float | None],
+    erase: bool,
+    read: Callable[[Outcome, float], float],
 ) -> dict[str, float]:
     merged = dict(old)
     for name, number in new.items():
         # A rig that is under way may still report an outcome that the study has just dropped.
-        if not isinstance(study.inherited.get(name), Outcome):
+        if not isinstance(outcome := study.inherited.get(name), Outcome):
             raise invalid(not_among(name, "a measured outcome", study.measured), name)
         if number is None:
             if erase:
                 merged.pop(name, None)
         elif name in study.measured or name not in study.outcomes:
-            merged[name] = number
+            try:
+                merged[name] = read(outcome, number)
+            except Refusal:
+                with within(name):  # entered only now, as it costs more than reading a result
+                    raise
         else:
             raise invalid(f"{shown(name)} is computed from its formula; leave it out", name)
     return merged
 
 
-def _updated(trial: Trial, changes: dict[str, Any], now: datetime, keep_history: bool) -> Trial:
+def _updated(
+    study: Study, trial: Trial, changes: dict[str, Any], now: datetime, keep_history: bool
+) -> Trial:
     if trial.issued_at and changes["parameters"] != trial.parameters:
         changes["suggested"] = trial.suggested or trial.parameters
     has_result = changes["outcomes"] or changes["status"] == "failed" or trial.completed_at
@@ -165,7 +230,10 @@ def _updated(trial: Trial, changes: dict[str, Any], now: datetime, keep_history:
             name: getattr(trial, name) for name in Revision.model_fields if name != "changed_at"
         }
         changes["history"] = [*trial.history, Revision(changed_at=now, **kept)]
-    return trial.model_copy(update=changes)
+    updated = trial.model_copy(update=changes)
+    for name in (*updated.censored, *updated.noise, *updated.gradients):
+        check_result(cast(Outcome, study.inherited[name]), updated)
+    return updated
 
 
 def _conflict(study: Study, trial: Trial, held: str, *path: str) -> ResultConflict:

@@ -108,7 +108,8 @@ class Study:
         for node in condition.walk():
             if isinstance(node, Compare) and node.relation == "==" and self.is_measured(node):
                 named = {n.name for n in node.walk() if isinstance(n, Column | Formula)}
-                if named.isdisjoint(self.tolerances):
+                exact = all(self.outcomes[n].binary for n in node.names & self.outcomes.keys())
+                if named.isdisjoint(self.tolerances) and not exact:
                     outcomes = shown(sorted(named & self.outcomes.keys()))
                     raise invalid(f'== on a measurement needs a "tolerance" on one of {outcomes}')
 

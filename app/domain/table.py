@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from app.domain.expressions.evaluate import value
 from app.domain.study import Study
-from app.domain.trials import SOURCES, STATUSES, Gradients, Source, Status
+from app.domain.trials import SOURCES, STATUSES, Gradients, Side, Source, Status
 from app.domain.values import Array, Mask, Point
+
+SIGNS: dict[Side, int] = {"below": -1, "above": 1}
 
 
 class Record(Protocol):
@@ -29,6 +31,8 @@ class Record(Protocol):
     def suggested(self) -> Point | None: ...
     @property
     def outcomes(self) -> Mapping[str, float]: ...
+    @property
+    def censored(self) -> Mapping[str, Side]: ...
     @property
     def noise(self) -> Mapping[str, float]: ...
     @property
@@ -60,7 +64,10 @@ class Table:
             return {n: np.array([g.get(n, np.nan) for g in given], float) for n in study.measured}
 
         gradients: dict[str, Array] = defaultdict(lambda: np.full(rows.shape, np.nan))
+        censored: dict[str, Array] = defaultdict(lambda: np.zeros(len(rows)))
         for index, record in enumerate(records):
+            for name, side in record.censored.items():
+                censored[name][index] = SIGNS[side]
             for name, slopes in record.gradients.items():
                 gradients[name][index] = [slopes.get(each, np.nan) for each in study.parameters]
 
@@ -73,7 +80,7 @@ class Table:
             outcomes=numbers([r.outcomes if r.status == "completed" else {} for r in records]),
             noise=numbers([record.noise for record in records]),
             gradients=dict(gradients),
-            censored={},
+            censored={name: censored[name] for name in study.measured if name in censored},
         )
 
     def updated(self, news: "Table") -> "Table":
@@ -82,22 +89,28 @@ class Table:
         added = places == len(self)
         places[added] += np.arange(added.sum())
 
-        def part(columns: dict[str, Array], name: str, table: Table) -> Array:
-            return columns[name] if name in columns else np.full(table.rows.shape, np.nan)
+        def part(table: Table, field: str, name: str) -> Array:
+            if name in (columns := vars(table)[field]):
+                return columns[name]
+            return table.sides(name) if field == "censored" else np.full(table.rows.shape, np.nan)
 
-        def merged(old: Any, new: Any) -> Any:
+        def merged(field: str, old: Any, new: Any) -> Any:
             if isinstance(old, dict):
                 return {
-                    name: merged(part(old, name, self), part(new, name, news)) for name in old | new
+                    name: merged(field, part(self, field, name), part(news, field, name))
+                    for name in old | new
                 }
             result = np.concatenate([old, new[added]])
             result[places] = new
             return result
 
-        return Table(*map(merged, vars(self).values(), vars(news).values()))
+        return Table(*map(merged, vars(self), vars(self).values(), vars(news).values()))
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def sides(self, outcome: str) -> Array:
+        return self.censored[outcome] if outcome in self.censored else np.zeros(len(self))
 
     def having(self, *statuses: Status) -> Mask:
         return np.array([status in statuses for status in STATUSES])[self.statuses]

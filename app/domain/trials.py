@@ -5,10 +5,20 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from app.domain.values import FIRST_FAULT, Label, Metadata, Numbers, Point, TrialId, Value
+from app.domain.values import (
+    FIRST_FAULT,
+    Label,
+    Measurement,
+    Metadata,
+    Numbers,
+    Point,
+    TrialId,
+    Value,
+)
 
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
 Source = Literal["initial", "model", "probe", "polish", "sobol", "queued", "fallback", "user"]
+Side = Literal["below", "above"]
 STATUSES: tuple[str, ...] = get_args(Status)
 SOURCES: tuple[str, ...] = get_args(Source)
 
@@ -44,6 +54,7 @@ class Revision(Value):
     status: Status
     parameters: Point
     outcomes: dict[str, float]
+    censored: dict[str, Side] = Field(default_factory=dict)
     noise: dict[str, float]
     gradients: Gradients
     metadata: dict[str, Any]
@@ -61,12 +72,16 @@ class Trial(Value):
     suggested: Point | None = None
     """The point as it was issued, if other values were run."""
     outcomes: dict[str, float] = Field(default_factory=dict)
+    """A binary one is 1 or 0."""
+    censored: dict[str, Side] = Field(default_factory=dict)
+    """The outcomes whose true value lies below or above their number."""
     noise: dict[str, float] = Field(default_factory=dict)
     """Standard deviations given with the outcomes."""
     gradients: Gradients = Field(default_factory=dict)
     predicted: Prediction | None = None
     """What the model expected when it suggested this point."""
     reason: Reason | None = None
+    """Why the model chose it."""
     worker: str | None = None
     metadata: dict[str, Any] = Field(default_factory=dict)
     history: list[Revision] = Field(default_factory=list)
@@ -80,7 +95,10 @@ class Trial(Value):
 class Report(Value):
     parameters: Point = Field(default_factory=dict)
     """The values really run, where they differ from the trial's."""
-    outcomes: Numbers = Field(default_factory=dict)
+    outcomes: Annotated[dict[str, Measurement | None], FIRST_FAULT] = Field(default_factory=dict)
+    """Numbers. A binary outcome takes true, false, 1 or 0."""
+    censored: Annotated[dict[str, Side | None], FIRST_FAULT] = Field(default_factory=dict)
+    """For an outcome whose number is only a bound, the side on which the true value lies."""
     noise: Annotated[dict[str, Annotated[float, Field(ge=0)] | None], FIRST_FAULT] = Field(
         default_factory=dict
     )
@@ -108,6 +126,7 @@ class Observation(Report):
         if not (
             self.parameters
             or self.outcomes
+            or self.censored
             or self.noise
             or self.gradients
             or self.status
@@ -118,4 +137,4 @@ class Observation(Report):
 
 
 class Correction(Report):
-    """New values for a trial. A null removes an outcome, its noise or a derivative."""
+    """New values for a trial. A null removes an outcome, its side or noise, or a derivative."""

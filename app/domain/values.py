@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     SkipValidation,
 )
 
@@ -90,6 +91,14 @@ def _storable(metadata: dict[str, Any]) -> dict[str, Any]:
 FIRST_FAULT = Field(fail_fast=True)
 FEW_FIELDS = BeforeValidator(_few_fields)
 Numbers = Annotated[dict[str, float | None], FIRST_FAULT]
+# One fault in place of one for each branch of the union.
+_NO_MEASUREMENT = {
+    "custom_error_type": "measurement",
+    "custom_error_message": "Input should be a finite number or, if binary, true or false",
+}
+Measurement = Annotated[
+    float | bool, GetPydanticSchema(lambda union, handler: handler(union) | _NO_MEASUREMENT)
+]
 
 WHOLE = BeforeValidator(_whole)
 TrialId = Annotated[int, Field(ge=1, le=2**53), WHOLE]

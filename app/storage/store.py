@@ -78,7 +78,7 @@ _TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STU
 _TRIALS_BY_ID = _TRIALS.where(trials.c.id.in_(bindparam("ids", expanding=True)))
 _RECORDS_SINCE = select(
     *trials.c["id", "edit", "status", "source", "parameters", "suggested"],
-    *trials.c["outcomes", "noise", "gradients"],
+    *trials.c["outcomes", "censored", "noise", "gradients"],
 ).where(_OF_STUDY, trials.c.edit > bindparam("since"))
 _LAST_EDIT = select(func.max(trials.c.edit)).where(_OF_STUDY, trials.c.edit <= bindparam("up_to"))
 _INSERT_TRIAL = insert(trials)

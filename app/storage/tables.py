@@ -82,6 +82,7 @@ trials = Table(
     Column("parameters", JSON, nullable=False),
     Column("suggested", JSON(none_as_null=True)),
     Column("outcomes", JSON, nullable=False),
+    Column("censored", JSON, nullable=False, server_default="{}"),
     Column("noise", JSON, nullable=False),
     Column("gradients", JSON, nullable=False),
     Column("predicted", JSON(none_as_null=True)),

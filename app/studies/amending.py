@@ -3,7 +3,8 @@
 import asyncio
 from datetime import UTC, datetime
 
-from app.domain.amending import carried
+from app.domain import measurements
+from app.domain.amending import carried, is_same_model
 from app.domain.candidates import read_candidates
 from app.domain.definition import Amendment, Definition
 from app.domain.errors import Unavailable, Unconfirmed
@@ -11,6 +12,7 @@ from app.domain.judging import oddities
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.values import Point
+from app.engine.jobs import State
 from app.storage.store import Head, Store
 from app.studies.catalogue import check_workable, read
 from app.studies.messages import StudyView
@@ -22,12 +24,15 @@ async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
     while not await _attempt(service, name, amendment):
         pass
 
-    def about_pending(store: Store) -> list[str]:
+    def about_trials(store: Store) -> list[str]:
         head, study = service.cache.open(store, name)
-        return oddities(study, Table.of(study, store.trials(head, "pending")), "pending trial")
+        found = oddities(study, Table.of(study, store.trials(head, "pending")), "pending trial")
+        if amendment.outcomes:
+            found += measurements.warnings(study, service.cache.snapshot(store, head).table)
+        return found
 
     try:
-        view, warnings = await read(service, name), await service.database.read(about_pending)
+        view, warnings = await read(service, name), await service.database.read(about_trials)
     except Unavailable as error:
         raise Unconfirmed(f"the study was changed, but then {error.detail}") from error
     return view.model_copy(update={"warnings": view.warnings + abridged(warnings)})
@@ -57,10 +62,16 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
             expiry = {"expires_at": definition.expiry(datetime.now(UTC))}
             for trial in store.trials(head, "pending"):
                 changed[trial.id] = changed.get(trial.id, trial).model_copy(update=expiry)
-        # The engine's state is about the old space, goals and algorithm.
-        keeps_state = amendment.model_fields_set <= {"stop", "expire_after"}
-        store.save(head, list(changed.values()), None if keeps_state else {})
+        state = None
+        if not amendment.model_fields_set <= {"stop", "expire_after"}:
+            state = _fits(store.state(head)) if is_same_model(old.definition, definition) else {}
+        store.save(head, list(changed.values()), state)
         store.revise(head, definition)
         return True
 
     return await service.change(name, write)
+
+
+def _fits(state: State) -> State:
+    """The engine's state without what is about the search within the old limits."""
+    return {key: part for key, part in state.items() if key not in ("trust_region", "progress")}

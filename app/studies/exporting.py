@@ -14,6 +14,7 @@ from app.studies.sheets.escaping import escaped
 from app.studies.sheets.fields import STAMP, Field, fields_of, stamp
 
 PAGE = 2000
+_MARKS = {"below": "<", "above": ">"}
 
 
 async def export(service: Service, name: str) -> bytes:
@@ -43,7 +44,11 @@ def _value(trial: Trial, field: Field) -> object:
         return getattr(trial, name) or None
     if kind == "parameter":
         return trial.parameters.get(name)
-    return (trial.noise if kind == "noise" else trial.outcomes).get(name)
+    if kind == "noise":
+        return trial.noise.get(name)
+    if side := trial.censored.get(name):
+        return f"{_MARKS[side]}{trial.outcomes[name]!r}"
+    return trial.outcomes.get(name)
 
 
 def _text(value: object) -> str:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from app.domain.errors import Unavailable
 from app.domain.study import Study
 from app.domain.table import Record
-from app.domain.trials import Status, Trial
+from app.domain.trials import Side, Status, Trial
 from app.domain.values import Array, Point, Value
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
@@ -35,6 +35,7 @@ class RowRead(Value):
     status: Status
     parameters: Point
     outcomes: dict[str, float]
+    censored: dict[str, Side]
 
 
 class Imported(Value):
@@ -101,11 +102,10 @@ async def import_file(
     def drafted(seen: _Seen) -> _Draft:
         return _draft(seen, contents(seen.study), options, dry_run)
 
-    def write(draft: _Draft, store: Store) -> Reply | None:
-        head, _ = service.cache.open(store, name)
+    def write(draft: _Draft, store: Store, head: Head, _: Study) -> Reply | None:
         if not _still_holds(draft, store, head) or once.is_used(store, head):
             return None
-        # In place, because copies would take the writer as long again. Nothing else holds them.
+        # In place, because copies would take as long again. Nothing else holds them.
         for number, trial in enumerate(draft.new, start=head.last_trial_id + 1):
             vars(trial)["id"] = number
         if draft.new or draft.filled:
@@ -121,7 +121,7 @@ async def import_file(
             draft = await asyncio.to_thread(drafted, seen)
             if dry_run:
                 return draft.reply
-            if reply := await service.database.write(partial(write, draft)):
+            if reply := await service.change(name, partial(write, draft)):
                 return reply
     raise Unavailable("the trials that the file is about keep changing; nothing was imported")
 
@@ -168,6 +168,7 @@ def _as_read(row: Row, plan: Plan) -> RowRead:
         else row.status or ("completed" if row.outcomes else "pending"),
         parameters=row.parameters,
         outcomes=row.outcomes,
+        censored=row.censored,
     )
 
 
@@ -179,7 +180,7 @@ def _experiment(trial: Record) -> Hashable:
 def _still_holds(draft: _Draft, store: Store, head: Head) -> bool:
     """Unless a write since touched a trial to be filled in, or may have brought the same rows."""
     seen = draft.head
-    return (head.id, head.revision) == (seen.id, seen.revision) and not any(
+    return head.definition == seen.definition and not any(
         record.id in draft.filled or _experiment(record) in draft.experiments
         for record in store.records(seen, since=seen.edit)
     )

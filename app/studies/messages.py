@@ -82,7 +82,8 @@ class StudyView(Definition):
     trust_region: TrustRegionView | None
     created_at: datetime
     warnings: list[str]
-    """Queued trials that are no longer valid and, in the answer to a change, pending ones."""
+    """Queued trials that are no longer valid and, in the answer to a change, pending ones and
+    impossible results."""
 
 
 class StudyList(Value):

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from functools import partial
 
-from app.domain import judging, reporting
+from app.domain import judging, measurements, reporting
 from app.domain.errors import TrialNotFound, located, shown, within
 from app.domain.queue import stranded
 from app.domain.study import Study
@@ -23,11 +23,11 @@ async def observe(
     # Settings are checked against every constraint, which may take a while.
     brief = len(given) <= BRIEF_TRIALS and not any(each.parameters for each in given)
     once = Once("observe", key, body)
-    return await service.write_once(name, once, partial(_record, body), brief=brief)
+    return await service.write_once(name, once, partial(_record, service, body), brief=brief)
 
 
 def _record(
-    body: Observation | list[Observation], store: Store, head: Head, study: Study
+    service: Service, body: Observation | list[Observation], store: Store, head: Head, study: Study
 ) -> Changed:
     observations = located(body)
     trials = store.trials_by_id(head, {o.trial for _, o in observations if o.trial})
@@ -47,6 +47,7 @@ def _record(
         order.append(trial.id)
         if observation.parameters:
             moved.add(trial.id)
+    impossible = _about_results(service, store, head, study, list(trials.values()))
     store.save(head, list(trials.values()))
 
     warnings = judging.oddities(study, Table.of(study, [trials[n] for n in moved])) if moved else []
@@ -56,7 +57,8 @@ def _record(
         elif status == "abandoned" and observation.status != "abandoned":
             warnings.append(f"trial {number} was set aside, and stays so; PATCH can bring it back")
     return Changed(
-        trials=with_formulas(study, [trials[n] for n in order]), warnings=abridged(warnings)
+        trials=with_formulas(study, [trials[n] for n in order]),
+        warnings=abridged(warnings + impossible),
     )
 
 
@@ -65,12 +67,12 @@ async def correct(service: Service, name: str, trial_id: int, correction: Correc
         trial = reporting.corrected(
             study, find_trial(store, head, study, trial_id), correction, datetime.now(UTC)
         )
+        warnings = _about_results(service, store, head, study, [trial])
         store.save(head, [trial])
-        warnings = []
         if trial.status == "queued":
-            warnings = stranded(study, {trial.id: trial})
+            warnings += stranded(study, {trial.id: trial})
         elif correction.parameters:
-            warnings = judging.oddities(study, Table.of(study, [trial]))
+            warnings += judging.oddities(study, Table.of(study, [trial]))
         if trial.status == "abandoned" and correction.outcomes and not correction.status:
             warnings.append(
                 f'trial {trial.id} stays abandoned; "status": "completed" brings it back'
@@ -78,6 +80,17 @@ async def correct(service: Service, name: str, trial_id: int, correction: Correc
         return Corrected(**dict(with_formulas(study, [trial])[0]), warnings=abridged(warnings))
 
     return await service.change(name, write)
+
+
+def _about_results(
+    service: Service, store: Store, head: Head, study: Study, trials: list[Trial]
+) -> list[str]:
+    """Call this before they are saved, for the cache must not see what may be rolled back."""
+    if not any(outcome.limited for outcome in study.outcomes.values()):
+        return []
+    return measurements.warnings(
+        study, Table.of(study, trials), lambda: service.cache.snapshot(store, head).table
+    )
 
 
 def find_trial(store: Store, head: Head, study: Study, trial_id: int) -> Trial:

@@ -1,12 +1,15 @@
 """What is worked out for an answer instead of being stored."""
 
-import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from app.domain.measurements import extremes
 from app.domain.stopping import stalled_for
 from app.domain.study import Study
 from app.domain.table import Table
-from app.domain.trials import Trial
+from app.domain.trials import Side, Trial
+from app.domain.values import Mask
 from app.engine.jobs import Snapshot
 from app.studies.messages import Advice
 
@@ -19,15 +22,21 @@ def with_formulas(study: Study, trials: Sequence[Trial]) -> list[Trial]:
     if not computed:
         return list(trials)
     table = Table.of(study, trials)
-    columns = [table.values(study, name).tolist() for name in computed]
+    outcomes = [dict(trial.outcomes) for trial in trials]
+    censored = [dict(trial.censored) for trial in trials]
+    for name in computed:
+        values, (least, most) = table.values(study, name), extremes(study, table, name)
+        # What is computed from a bound is a bound too or, if it may lie on either side, unknown.
+        sides: dict[Side, Mask] = {"below": least < values, "above": most > values}
+        known = ~np.isnan(values) & ~(sides["below"] & sides["above"])
+        for index in np.flatnonzero(known).tolist():
+            outcomes[index][name] = values.item(index)
+        for side, bounded in sides.items():
+            for index in np.flatnonzero(known & bounded).tolist():
+                censored[index][name] = side
     return [
-        trial.model_copy(
-            update={
-                "outcomes": trial.outcomes
-                | {name: v for name, v in zip(computed, values, strict=True) if not math.isnan(v)}
-            }
-        )
-        for trial, *values in zip(trials, *columns, strict=True)
+        trial.model_copy(update={"outcomes": numbers, "censored": bounds})
+        for trial, numbers, bounds in zip(trials, outcomes, censored, strict=True)
     ]
 
 
@@ -43,5 +52,8 @@ def convergence(snapshot: Snapshot) -> Advice | None:
         return None
     if (stalled := stalled_for(study, table, snapshot.state.get("progress", {}))) < patience:
         return None
-    detail = f"the last {stalled} results gained less than their noise, or than {stop.ftol:g} of the spread"
+    detail = (
+        f"the last {stalled} results gained less than their noise, "
+        f"or than {stop.ftol:g} of the spread"
+    )
     return Advice(reason="converged", detail=detail)

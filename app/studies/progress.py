@@ -84,6 +84,7 @@ def _results_version(head: Head, table: Table) -> str:
     told = table.having("completed", "failed")
     columns: list[np.ndarray] = [table.ids, table.statuses, table.rows]
     columns += [*table.outcomes.values(), *table.noise.values(), *table.gradients.values()]
+    columns += map(table.sides, table.outcomes)
     definition = repr(head.definition).encode()
     return _digest(definition + b"".join(column[told].tobytes() for column in columns))
 

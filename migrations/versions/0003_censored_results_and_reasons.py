@@ -8,4 +8,5 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("trials", sa.Column("censored", sa.JSON(), nullable=False, server_default="{}"))
     op.add_column("trials", sa.Column("reason", sa.JSON()))

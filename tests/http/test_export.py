@@ -60,7 +60,9 @@ def test_every_kind_of_trial_comes_back_whole(new):
 def test_predictions_come_back_too(new):
     study = new([real("x")])
     study.tell([{"x": n / 10} for n in range(10)], lambda point: point["x"] ** 2)
-    assert study.suggest()[0]["predicted"]
+    (trial,) = study.suggest()
+    assert trial["predicted"]["y"]["interval"]
+    assert trial["reason"]
     assert_round_trip(study, new([real("x")]))
 
 

@@ -134,7 +134,7 @@ def test_a_doubtful_file_is_refused_until_the_caller_settles_it(new, file, sayin
         ("x,y,status\n7,,queued\n", {}, 'row 2, column "x"'),
         ("x,y\n0.5,1.234 567\n", {}, "not a number"),
         ("y\n1\n", {}, 'no column for ["x"]'),
-        ("x,y\n0.5,<0.1\n", {}, '"<0.1" is not a number'),
+        ("x,y\n<0.1,0.5\n", {}, '"<0.1" is not a number'),
         ("x,y\n0.5,3 kg\n", {}, '"3 kg" is not a number'),
         ("x,y\n0.5,1\n", {"decimal": "comma"}, 'decimal mark ","'),
         ("x,y,y noise\n0.5,1,-1\n", {}, 'row 2, column "y noise"'),

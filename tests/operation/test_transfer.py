@@ -27,7 +27,7 @@ def test_a_backup_taken_while_serving_carries_on_like_the_original(tmp_path, dat
     file = tmp_path / "back up ?%20#.db"
     with inline_service(tmp_path, database=database) as http:
         repeatable = history.fill(http)
-        assert asktell("backup", file, database=database).endswith(": 2\n")
+        assert asktell("backup", file, database=database).endswith(": 3\n")
         expected = history.check(http, repeatable)
     saved = file.read_bytes()
     assert "not overwritten" in asktell("backup", file, status=1, database=database)
@@ -97,13 +97,13 @@ def test_studies_move_from_sqlite_to_postgresql_beside_those_there(tmp_path, pos
     with inline_service(tmp_path) as laptop, inline_service(tmp_path, database=target) as facility:
         repeatable, resident = history.fill(laptop), Campaign(facility, [real("x")])
         pending = resident.suggest()
-        assert asktell("copy", source, target) == "Studies copied: 2\n"
+        assert asktell("copy", source, target) == "Studies copied: 3\n"
         assert resident.trials() == pending
         assert facility.delete(f"{resident.path}?force=true").is_success
         assert history.check(facility, repeatable) == history.check(laptop, repeatable)
 
         Campaign(laptop, [real("x")])
-        assert "already has gone, listed, mixed" in asktell("copy", source, target, status=1)
+        assert "already has assay, gone, listed, mixed" in asktell("copy", source, target, status=1)
         assert len(ok(facility.get("/studies"))["studies"]) == 3
 
 

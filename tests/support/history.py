@@ -34,6 +34,13 @@ def fill(http):
     candidates = [{"a": n / 4, "b": 1 - n / 4} for n in range(5)]
     send("POST", "/studies", definition(reals("ab"), name="listed", candidates=candidates), "new")
     send("GET", "/studies/listed/candidates")
+
+    outcomes = [{"name": "y", "goal": "minimize", "low": 0}, {"name": "ok", "type": "binary"}]
+    assay = Campaign(http, [real("x")], outcomes, name="assay")
+    bound = {"outcomes": {"y": 0.1, "ok": True}, "censored": {"y": "below"}}
+    send("POST", f"{assay.path}/observe", {"parameters": {"x": 0.5}} | bound, key="bound")
+    ok(assay.correct(1, outcomes={"y": 9}, censored={"y": "above"}))
+    send("GET", f"{assay.path}/trials")
     for path in ("/studies", f"{study.path}/trials", f"{study.path}/best"):
         send("GET", path)
     return repeatable

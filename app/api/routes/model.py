@@ -39,11 +39,11 @@ async def predict(
     call: Request,
     request: Annotated[PredictRequest, examples.PREDICT],
 ) -> Response:
-    """The mean and standard deviation of every outcome at each point, in your units."""
+    """The mean, standard deviation and 95 % interval of every outcome at each point."""
     return await while_wanted(call, advising.predict(service, name, request))
 
 
 @routes.get("/{name}/insights", response_model=Insights)
 async def insights(service: Running, name: Name, call: Request) -> Response:
-    """For each outcome: which parameters matter, the leave-one-out fit, and the noise."""
+    """For each outcome: which parameters and values matter, the fit, noise and headroom."""
     return await while_wanted(call, advising.insights(service, name))

@@ -26,7 +26,7 @@ class Facts:
     def __init__(
         self, likeness: Likeness, rows: Sequence[Row], held: Iterable[tuple[Trial, Version]]
     ) -> None:
-        self._form, self._note = likeness.form, cache(lambda key: Field("note", folded(key)))
+        self._likeness, self._note = likeness, cache(lambda key: Field("note", folded(key)))
         given: dict[Field, set[Hashable]] = defaultdict(set)
         outcomes, noise = set[str](), set[str]()
         for row in rows:
@@ -56,10 +56,12 @@ class Facts:
         known: Known = {f: details[f.name] for f in self._details if details.get(f.name)}
         if source.status in ("failed", "abandoned"):  # no outcome implies these
             known[STATUS] = source.status
-        for fields, numbers in ((self._outcomes, source.outcomes), (self._noise, source.noise)):
-            for field in fields:
-                if field.name in numbers:
-                    known[field] = self._form(field.name, numbers[field.name])
+        for field in self._outcomes:
+            if field.name in source.outcomes:
+                known[field] = self._likeness.result(source, field.name)
+        for field in self._noise:
+            if field.name in source.noise:
+                known[field] = self._likeness.form(field.name, source.noise[field.name])
         for key, note in source.metadata.items() if self._notes else ():
             if (field := self._note(key)) in self._notes:
                 known[field] = self._notes[field].get(text := plain(note), text)

@@ -25,6 +25,7 @@ RECORD_KEEPING = (
     "suggested",
     "predicted",
     "history",
+    "reason",
 )
 
 

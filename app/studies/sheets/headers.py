@@ -4,12 +4,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from app.domain.definition import Outcome
 from app.domain.errors import invalid, not_among
 from app.domain.parameters import BoolParameter, ListParameter
 from app.domain.study import Study
 from app.studies.sheets.cells import Cell
 from app.studies.sheets.fields import ID, Field, fields_of, former_names
-from app.studies.sheets.spelling import TRUTH, folded, loosely, same_unit, squeezed, unit_splits
+from app.studies.sheets.spelling import (
+    TRUTH,
+    VERDICTS,
+    folded,
+    loosely,
+    same_unit,
+    squeezed,
+    unit_splits,
+)
 
 
 class Reading(NamedTuple):
@@ -101,16 +110,19 @@ class Vocabulary:
         return bool(unit and reading.unit and not same_unit(reading.unit, unit, cased))
 
     def is_listed(self, field: Field, cell: Cell) -> bool:
-        """Whether the cell is one of a parameter's words."""
-        if field.kind != "parameter" or self.is_quantity(field):
+        """Whether the cell is one of a parameter's words, or a binary outcome's."""
+        if field.kind not in ("parameter", "outcome") or self.is_quantity(field):
             return False
-        words = getattr(self.study.inherited[field.name], "values", TRUTH)
+        usual = VERDICTS if field.kind == "outcome" else TRUTH
+        words = getattr(self.study.inherited[field.name], "values", usual)
         return loosely(cell) in map(loosely, words)
 
     def is_quantity(self, field: Field) -> bool:
         if field.kind == "trial":
             return False
         variable = self.study.inherited[field.name]
+        if isinstance(variable, Outcome):
+            return not variable.binary
         listed_text = isinstance(variable, ListParameter) and variable.holds_text
         return not (listed_text or isinstance(variable, BoolParameter))
 

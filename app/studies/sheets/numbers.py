@@ -10,7 +10,7 @@ from app.domain.values import is_number
 from app.studies.sheets.cells import Cell, Share
 from app.studies.sheets.headers import Column
 from app.studies.sheets.options import Options
-from app.studies.sheets.spelling import same_unit
+from app.studies.sheets.spelling import same_unit, split_bound
 
 LONGEST_NUMBER = 400
 _EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
@@ -41,10 +41,11 @@ class Numbers:
         self.warnings: dict[str, str] = {}
         """One for each cause."""
 
-    def read(self, cell: Cell, column: Column) -> int | float:
+    def read(self, cell: Cell, column: Column, bound: bool = False) -> int | float:
+        """With `bound`, it may follow a sign such as <."""
         number: float | None
         if isinstance(cell, str):
-            number = self._from_text(cell, column.unit)
+            number = self._from_text(cell, column.unit, bound)
         else:
             number = self._from_share(cell, column) if isinstance(cell, Share) else cell
         if not is_number(number):
@@ -61,7 +62,7 @@ class Numbers:
             )
         return float(cell)
 
-    def _from_text(self, cell: str, unit: str | None) -> int | float | None:
+    def _from_text(self, cell: str, unit: str | None, bound: bool) -> int | float | None:
         if len(cell) > LONGEST_NUMBER:
             return None
         if "." in self._marks and _PLAIN.fullmatch(cell) and cell[-4:-3] != ".":
@@ -71,6 +72,8 @@ class Numbers:
         if not marks:
             hint = f" with the decimal mark {shown(self._marks)}" * (len(self._marks) == 1)
             raise invalid(f"{shown(cell)} is not a number{hint}")
+        if not bound and split_bound(cell)[0]:
+            raise invalid(f"{shown(cell)} is not a number, and only an outcome can be a bound")
         doubtful = len(marks) > 1 and _THOUSANDS_OR_DECIMAL.fullmatch(digits)
         mark = self._settle(cell, doubtful[1]) if doubtful else marks[0]
         plain = re.sub(f"[{_OTHER[mark]}' ]", "", digits).replace(",", ".")
@@ -126,7 +129,8 @@ def _is_percent(unit: str | None) -> bool:
 
 def _parts(cell: str) -> tuple[str, str]:
     # The apostrophe is how a spreadsheet's user, or an export, marks a cell as text.
-    match = _NUMBER_AND_UNIT.fullmatch(cell.translate(_TYPOGRAPHY).strip().removeprefix("'"))
+    text = split_bound(cell)[1].translate(_TYPOGRAPHY).strip().removeprefix("'")
+    match = _NUMBER_AND_UNIT.fullmatch(text)
     return (match[1], match[2]) if match else ("", "")
 
 

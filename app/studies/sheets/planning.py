@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cache
 
 import numpy as np
 
-from app.domain import judging
+from app.domain import judging, measurements
 from app.domain.errors import Refusal, invalid, pointer, shown
 from app.domain.queue import stranded
 from app.domain.study import Study
@@ -228,4 +229,6 @@ class Planner:
         run = {number: trial for number, trial in written.items() if number not in queued}
         table = replace(Table.of(self._study, list(run.values())), ids=np.array(list(run)))
         odd = judging.oddities(self._study, table, "row") + stranded(self._study, queued, "row")
+        held = cache(lambda: Table.of(self._study, list(self._known.trials.values())))
+        odd += measurements.warnings(self._study, table, held, "row")
         plan.warnings = notes + plan.warnings + odd

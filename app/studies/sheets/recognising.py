@@ -7,6 +7,7 @@ from typing import NamedTuple
 from app.domain import judging
 from app.domain.study import Study
 from app.domain.trials import Trial
+from app.domain.validity import MEASUREMENT_SLACK
 from app.domain.values import Point, Setting
 from app.studies.sheets.facts import Facts, Known, is_result
 from app.studies.sheets.fields import STAMP, STATUS, Field
@@ -53,7 +54,7 @@ class Recogniser:
 
     def __init__(self, study: Study, trials: Sequence[Trial], rows: Sequence[Row]) -> None:
         self._study, self._rows = study, rows if trials else []
-        self._slack = judging.slack(study, judging.MEASUREMENT_SLACK)
+        self._slack = judging.slack(study, MEASUREMENT_SLACK)
         self.trials = {trial.id: trial for trial in trials}
         self.likeness = Likeness(self._rows, chain.from_iterable(map(self.versions, trials)))
         self.matches: dict[int, Match] = {}
@@ -92,8 +93,8 @@ class Recogniser:
         """Of rows that share an id, the one that the trial already holds comes first."""
 
         def is_news(pair: tuple[Row, Trial]) -> bool:
-            held = [version.outcomes for version in self.versions(pair[1])]
-            return not pair[0].outcomes or bool(self.likeness.unheard(pair[0].outcomes, held))
+            row, trial = pair
+            return not row.outcomes or bool(self.likeness.new_outcomes(row, self.versions(trial)))
 
         for row, trial in sorted(pairs, key=is_news):
             if trial.id not in self._taken:

@@ -54,6 +54,7 @@ class Reports:
                 **fields,
             ),
             outcomes=row.outcomes,
+            censored=row.censored,
             noise={name: sd for name, sd in row.noise.items() if name in row.outcomes},
             gradients=self._gradients(row),
             status=row.status if row.status in ("failed", "abandoned") else None,
@@ -66,6 +67,7 @@ class Reports:
     def _as_issued(self, row: Row, point: Point) -> dict[str, Any]:
         fields = {
             "issued_at": row.details.get("issued_at"),
+            "reason": row.details.get("reason"),
             "expires_at": self._study.definition.expiry(self._now),
         }
         if suggested := row.details.get("suggested"):
@@ -79,7 +81,7 @@ class Reports:
     def filled(self, row: Row, match: Match, held: Sequence[Version], likeness: Likeness) -> Trial:
         """The very same trial if the row has no news. No value that it ever held is news."""
         trial, by_id = match
-        outcomes = likeness.unheard(row.outcomes, [version.outcomes for version in held])
+        outcomes = likeness.new_outcomes(row, held)
         noise = {
             name: sd
             for name, sd in likeness.unheard(row.noise, [v.noise for v in held]).items()
@@ -109,6 +111,7 @@ class Reports:
             trial,
             parameters=parameters,
             outcomes=outcomes,
+            censored={name: side for name, side in row.censored.items() if name in outcomes},
             noise=noise,
             gradients=gradients,
             status=status,

@@ -7,7 +7,7 @@ from typing import Any
 
 from app.domain.errors import Invalid, shown
 from app.domain.study import Study
-from app.domain.trials import Status
+from app.domain.trials import Side, Status
 from app.domain.values import Point, Value
 from app.studies.sheets.body import body_of
 from app.studies.sheets.cells import Cell, Line, Uncalculated, is_blank
@@ -19,7 +19,7 @@ from app.studies.sheets.notes import Notes
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.opening import sheets
 from app.studies.sheets.options import Options
-from app.studies.sheets.spelling import starts_as_number
+from app.studies.sheets.spelling import split_bound, starts_as_number
 from app.studies.sheets.statuses import UNFINISHED, holds_statuses, status_of
 from app.studies.sheets.summaries import summaries
 from app.studies.sheets.values import Reader, reader
@@ -41,6 +41,7 @@ class Row:
     number: int
     parameters: Point
     outcomes: dict[str, float]
+    censored: dict[str, Side]
     noise: dict[str, float]
     details: dict[str, Any]
     """The trial's other fields."""
@@ -151,7 +152,7 @@ def _row(
     remarks: Remarks,
 ) -> tuple[Row, list[Column], list[tuple[Column, Invalid]]]:
     """With the columns that have no value, and those that have a wrong one."""
-    row, blanks, errors = Row(number, {}, {}, {}, {}, notes.read(cells)), [], []
+    row, blanks, errors = Row(number, {}, {}, {}, {}, {}, notes.read(cells)), [], []
     parts: dict[str, dict[str, Any]] = {
         "parameter": row.parameters,
         "outcome": row.outcomes,
@@ -170,11 +171,13 @@ def _row(
             row.details["metadata"] = row.details.get("metadata", {}) | value
         elif column.field != STATUS or row.status in (None, "completed"):  # bad news counts first
             parts[column.field.kind][column.field.name] = value
+            if column.field.kind == "outcome" and (side := split_bound(cells[column.place])[0]):
+                row.censored[column.field.name] = side
     if row.details.get("status") == UNFINISHED:
         if row.outcomes:
             unread = "rows whose status says that they have not finished were read without outcomes"
             remarks[unread].append(number)
-        row.details["status"], row.outcomes, row.noise = "pending", {}, {}
+        row.details["status"], row.outcomes, row.censored, row.noise = "pending", {}, {}, {}
     return row, blanks, errors
 
 

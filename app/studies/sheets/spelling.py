@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from app.domain.trials import Side
 from app.studies.sheets.cells import Cell
 
 _TRAILING_UNIT = (
@@ -27,10 +28,16 @@ _USUAL_UNIT = {word: words.split()[0] for words in _SAME_UNITS for word in words
 _MISSING = re.compile(
     r"|#[¡¿]?[^\W\d][\w/ .]{1,20}[!?]?|err:\d+|n/?a|<na>|nan|null|none|[-–—－]{1,3}", re.I
 )
-_NUMBER_START = re.compile(r"(?!1 ?/)[-+−–<>≤≥~≈=' .,]*\d")  # 1/min is a unit
+_NUMBER_START = re.compile(r"(?!1 ?/)[-+−–<>≤≥≦≧⩽⩾＜＞~≈=' .,]*\d")  # 1/min is a unit
 TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1.0", "wahr", "vrai"), True) | (
     dict.fromkeys(("false", "no", "n", "off", "0.0", "falsch", "faux"), False)
 )
+VERDICTS = (
+    TRUTH
+    | dict.fromkeys(("pass", "passed", "ok", "success", "positive"), True)
+    | dict.fromkeys(("fail", "failed", "nok", "failure", "negative"), False)
+)
+_BOUND = re.compile(r"\s*'?(?:([<≤≦⩽＜])|[>≥≧⩾＞])=?")
 
 
 def is_missing(cell: Cell) -> bool:
@@ -39,6 +46,13 @@ def is_missing(cell: Cell) -> bool:
 
 def starts_as_number(cell: Cell) -> bool:
     return not isinstance(cell, str) or _NUMBER_START.match(cell.strip()) is not None
+
+
+def split_bound(cell: Cell) -> tuple[Side | None, str]:
+    """The side that a sign such as < stands for, and the text without it."""
+    if not (sign := _BOUND.match(text := str(cell))):
+        return None, text
+    return "below" if sign[1] else "above", text[sign.end() :]
 
 
 def loosely(cell: Cell) -> str:

@@ -62,7 +62,8 @@ def summaries(
     columns = [c for c, _ in readers if c.field.kind in ("parameter", "outcome")]
     columns.sort(key=lambda column: column.field.kind != "outcome")  # which seldom fit by chance
     rows = [cells for _, cells in lines]
-    labels = _labels(rows, settings, [folded(column.field.name) for column in columns])
+    values = {c.place: read for c, read in readers if c in columns}
+    labels = _labels(rows, values, [folded(column.field.name) for column in columns])
     texts = [label and label.text for label in labels]
     uses = Counter(texts)
     # The foot of the table is the rows at its end that each have a label of their own.
@@ -100,15 +101,13 @@ def summaries(
     return set(found)
 
 
-def _labels(
-    rows: list[Cells], settings: dict[int, Reader], names: list[str]
-) -> list[_Label | None]:
-    """Each row's first word for a statistic, other than a category's value."""
+def _labels(rows: list[Cells], values: dict[int, Reader], names: list[str]) -> list[_Label | None]:
+    """Each row's first word for a statistic, other than a value such as a category, or n for no."""
     words = {c for cells in rows for c in cells if isinstance(c, str) and _WORD.fullmatch(c)}
     meanings: dict[Cell, list[Statistic]] = {w: s for w in words if (s := _meaning(w, names))}
 
     def label(cells: Cells) -> _Label | None:
-        held = _held(cells, settings)
+        held = _held(cells, values)
         for place, cell in enumerate(cells):
             if cell in meanings and place not in held:
                 return _Label(str(cell), meanings[cell], all(map(is_blank, cells[:place])))
@@ -117,9 +116,9 @@ def _labels(
     return [None if meanings.keys().isdisjoint(cells) else label(cells) for cells in rows]
 
 
-def _held(cells: Cells, settings: dict[int, Reader]) -> set[int]:
-    """The places that have a setting."""
-    return {place for place, read in settings.items() if _tried(read, cells[place]) is not None}
+def _held(cells: Cells, readers: dict[int, Reader]) -> set[int]:
+    """The places that have a value."""
+    return {place for place, read in readers.items() if _tried(read, cells[place]) is not None}
 
 
 def _unlabelled(lines: Sequence[Line], foot: int, whole: "_Totals", places: list[int]) -> int:

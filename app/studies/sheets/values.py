@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, partial
 from typing import Any, cast
@@ -11,6 +12,7 @@ from typing import Any, cast
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from app.domain.definition import Outcome
 from app.domain.errors import Invalid, invalid, not_among, shown
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
 from app.domain.study import Study
@@ -20,7 +22,7 @@ from app.studies.sheets.cells import Cell, Covered, Uncalculated, is_blank
 from app.studies.sheets.escaping import escaped, unescaped
 from app.studies.sheets.headers import Column
 from app.studies.sheets.numbers import Numbers
-from app.studies.sheets.spelling import TRUTH, is_missing, loosely
+from app.studies.sheets.spelling import TRUTH, VERDICTS, is_missing, loosely
 from app.studies.sheets.statuses import is_awaited, status_of
 
 Reader = Callable[[Cell], Any]
@@ -50,10 +52,11 @@ def reader(study: Study, column: Column, numbers: Numbers) -> Reader:
 
 def _reader(study: Study, column: Column, numbers: Numbers) -> Reader:
     kind, name = column.field
+    binary = kind == "outcome" and cast(Outcome, study.inherited[name]).binary
 
     def number(cell: Cell) -> int | float | None:
         try:
-            return numbers.read(cell, column)
+            return numbers.read(cell, column, bound=kind == "outcome" and not binary)
         except Invalid:
             if is_missing(cell) or (kind != "parameter" and is_awaited(cell)):
                 return None
@@ -61,6 +64,8 @@ def _reader(study: Study, column: Column, numbers: Numbers) -> Reader:
 
     if kind == "parameter":
         return _setting(cast(Parameter, study.inherited[name]), number)
+    if binary:
+        return partial(_verdict, number)
     if kind != "trial":  # as it will be stored, for an integer of 17 digits is no float exactly
         return lambda cell: None if (value := number(cell)) is None else float(value)
     if name in ("id", "status"):
@@ -79,6 +84,14 @@ def _setting(parameter: Parameter, number: Reader) -> Reader:
         return None if is_missing(cell) else parameter.read(TRUTH.get(loosely(cell), cell))
 
     return read
+
+
+def _verdict(number: Reader, cell: Cell) -> float | None:
+    with suppress(Invalid):
+        value = VERDICTS[word] if (word := loosely(cell)) in VERDICTS else number(cell)
+        if value in (None, 0, 1):
+            return None if value is None else float(value)
+    raise invalid(f"{shown(cell)} is not a pass or a fail, such as yes, no, true, false, 1 or 0")
 
 
 def _category(parameter: ListParameter) -> Reader:

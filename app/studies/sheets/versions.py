@@ -1,12 +1,12 @@
 """Everything that a trial has ever held, for a file may be older than its corrections."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 from app.domain.study import Study
-from app.domain.trials import Trial
+from app.domain.trials import Side, Trial
 from app.domain.values import Point, Setting
 from app.studies.sheets.rounding import representatives
 from app.studies.sheets.rows import Row
@@ -18,13 +18,16 @@ class Version(NamedTuple):
     status: str
     parameters: Point
     outcomes: dict[str, float]
+    censored: dict[str, Side]
     noise: dict[str, float]
     metadata: dict[str, Any]
 
 
 def versions(study: Study, trial: Trial) -> list[Version]:
     """Today's first. An earlier one also has the values that arrived after it."""
-    today = Version(trial.status, trial.parameters, trial.outcomes, trial.noise, trial.metadata)
+    today = Version(
+        trial.status, trial.parameters, trial.outcomes, trial.censored, trial.noise, trial.metadata
+    )
     found = [today]
     if trial.suggested:
         found.append(today._replace(parameters=trial.parameters | trial.suggested))
@@ -33,9 +36,11 @@ def versions(study: Study, trial: Trial) -> list[Version]:
         # A first result that came with other notes was never the result of the earlier ones.
         later = trial.outcomes if past.outcomes or metadata == trial.metadata else {}
         parameters = trial.parameters | _renamed(study, past.parameters)
-        outcomes = later | _renamed(study, past.outcomes)
+        earlier = _renamed(study, past.outcomes)
+        censored = {name: side for name, side in trial.censored.items() if name not in earlier}
+        censored |= _renamed(study, past.censored)
         noise = trial.noise | _renamed(study, past.noise)
-        found.append(Version(past.status, parameters, outcomes, noise, metadata))
+        found.append(Version(past.status, parameters, later | earlier, censored, noise, metadata))
     return found
 
 
@@ -63,6 +68,17 @@ class Likeness:
 
     def form(self, name: str, value: Setting | None) -> Setting | None:
         return self._forms[name].get(value, value)
+
+    def result(self, source: Row | Version, name: str) -> Hashable:
+        """<0.1 is another result than 0.1."""
+        return self.form(name, source.outcomes.get(name)), source.censored.get(name)
+
+    def new_outcomes(self, row: Row, held: Sequence[Version]) -> dict[str, float]:
+        return {
+            name: value
+            for name, value in row.outcomes.items()
+            if all(self.result(row, name) != self.result(old, name) for old in held)
+        }
 
     def unheard(
         self, given: Mapping[str, Item], held: Sequence[Mapping[str, Item]]
