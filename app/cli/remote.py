@@ -113,7 +113,9 @@ def _describe(report: "asktell.ImportReport") -> None:
     rows = list(report.preview) if report.dry_run else []
     rows[ROWS_SHOWN:-ROWS_SHOWN] = []
     for row in rows:
-        values = ", ".join(f"{name}={v}" for name, v in (row.parameters | row.outcomes).items())
+        signs = {name: "<" if side == "below" else ">" for name, side in row.censored.items()}
+        read = (row.parameters | row.outcomes).items()
+        values = ", ".join(f"{name}{signs.get(name, '=')}{value}" for name, value in read)
         say(f"Row {row.row} ({row.status}{', skipped' * (row.action == 'skipped')}): {values}")
     for missing in report.missing_values[:MOST_CELLS_SHOWN]:
         say(f'Row {missing.row}, column "{missing.column}" has no value: {missing.cell or "blank"}')

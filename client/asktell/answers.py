@@ -12,6 +12,7 @@ T = TypeVar("T")
 Point = dict[str, Any]
 """A value for each parameter: a float, int, str or bool, as the study defines it."""
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
+Side = Literal["below", "above"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,17 @@ class Estimate(Answer):
 
     mean: float
     std: float
+    interval: list[float] | None = None
+    """`[low, high]`, which holds the true value with 95 % probability."""
+
+
+@dataclass(frozen=True)
+class Reason(Answer):
+    """Why the model chose a point."""
+
+    kind: Literal["explore", "exploit"]
+    chance_of_improvement: float
+    chance_of_failure: float
 
 
 @dataclass(frozen=True)
@@ -50,6 +62,9 @@ class Trial(Answer):
     issued_at: datetime | None = field(repr=False)
     expires_at: datetime | None = field(repr=False)
     completed_at: datetime | None = field(repr=False)
+    censored: dict[str, Side] = field(default_factory=dict)
+    """The outcomes whose true value lies below or above their number."""
+    reason: Reason | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -129,6 +144,10 @@ class Insight(Answer):
     importance: dict[str, float]
     noise: float
     fit: Fit
+    levels: dict[str, dict[str, Estimate]] = field(default_factory=dict)
+    """For each category and bool, by how much each value moves the outcome from their average."""
+    headroom: Estimate | None = None
+    """For a goal: how much better than the recommendation the optimum may still be."""
 
 
 @dataclass(frozen=True)
@@ -182,6 +201,7 @@ class RowRead(Answer):
     status: Status
     parameters: Point
     outcomes: dict[str, float]
+    censored: dict[str, Side] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -219,5 +239,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return lambda data: {name: inner[1](item) for name, item in data.items()}
     if Answer in getattr(kind, "__mro__", ()):
         fields = {n: _reader(hint) for n, hint in get_type_hints(kind).items() if n != "raw"}
-        return lambda data: kind(raw=data, **{n: get(data[n]) for n, get in fields.items()})
+        # A field with a default is one that the answers of an older service lack.
+        return lambda data: kind(
+            raw=data, **{n: get(data[n]) for n, get in fields.items() if n in data}
+        )
     return datetime.fromisoformat if kind is datetime else lambda data: data

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsFloat
 
 from tqdm.auto import tqdm
 
-from asktell.answers import Best, Point, Trial
+from asktell.answers import Best, Point, Side, Trial
 from asktell.errors import Error, Finished, Interrupted, Refused
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ class Result:
     gradients: Mapping[str, Numbers] = field(default_factory=dict)
     status: Ending | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    censored: Mapping[str, Side | None] = field(default_factory=dict)
+    """For an outcome whose number is only a bound, the side on which the true value lies."""
 
 
 FAILED = Result(status="failed")
@@ -177,7 +179,10 @@ class Loop:
         if len(self.goals) > 1:
             return f"{len(best)} on the front"
         value = best[0].outcomes.get(self.goals[0]) if best else None
-        return "none feasible yet" if value is None else f"best {value:.4g}"
+        if value is None:
+            return "none feasible yet"
+        side = best[0].censored.get(self.goals[0])
+        return f"best {side} {value:.4g}" if side else f"best {value:.4g}"
 
 
 def _abandoned(trials: Iterable[Trial]) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from asktell.answers import (
     Point,
     Progress,
     Recommendation,
+    Side,
     Status,
     StudyInfo,
     Suggestion,
@@ -30,6 +31,8 @@ class Report(TypedDict, total=False):
     """What may be said of an experiment, beside its parameters and outcomes."""
 
     status: Ending
+    censored: Mapping[str, Side | None]
+    """For an outcome whose number is only a bound, the side on which the true value lies."""
     noise: Numbers
     gradients: Mapping[str, Mapping[str, SupportsFloat | None]]
     metadata: Mapping[str, Any]
@@ -216,7 +219,7 @@ class Study:
         return self._call(list[dict[str, Estimate]], "POST", path, request, field="predictions")
 
     def insights(self) -> dict[str, Insight]:
-        """For each measured outcome: which parameters matter, the fit, and the noise."""
+        """For each measured outcome: what matters, the fit, the noise and the headroom."""
         return self._call(dict[str, Insight], "GET", f"{self._path}/insights", field="outcomes")
 
     def import_file(
