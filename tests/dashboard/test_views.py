@@ -83,7 +83,7 @@ def test_the_charts_show_the_services_own_answers(new, tab):
     along = tab.settle().traces(SLICES)
     assert along["Recommended"][0] == [point["parameters"]["x"]]
     (end,) = study.predict({"x": 10, "wet": 0.75})
-    assert abs(along["Upper"][1][-1] - end["peak"]["mean"] - 2 * end["peak"]["std"]) < 1e-6
+    assert abs(along["Upper"][1][-1] - end["peak"]["interval"][1]) < 1e-6
 
     marker = tab.region("Progress").locator(".scatterlayer .point").last
     marker.scroll_into_view_if_needed()

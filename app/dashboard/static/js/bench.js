@@ -3,7 +3,7 @@
 import { idsWith, newestTrials, pathOf, post } from "./api.js";
 import { button, card, empty, facts, h, notify, refill } from "./dom.js";
 import { contextFields, numberField } from "./fields.js";
-import { count, counted, estimatesOf, sentence, settingsOf } from "./format.js";
+import { count, counted, estimatesOf, reasonText, sentence, settingsOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
 import { openTrial } from "./result.js";
 
@@ -55,5 +55,6 @@ function pendingTrial(study, trial) {
     ),
     facts(settingsOf(study, trial.parameters)),
     expected.length > 0 && h("p.hint.badges", "Expected:", expected),
+    trial.reason && h("p.hint", reasonText(trial.reason)),
   );
 }

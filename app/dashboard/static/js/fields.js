@@ -1,11 +1,13 @@
 // Inputs for numbers and settings. A blank one reads as null, never as 0.
 
 import { fill, h } from "./dom.js";
-import { setting, titleOf } from "./format.js";
+import { SIGNS, isBinary, setting, titleOf } from "./format.js";
 
 // A decimal comma passes, unless it could also part thousands. `type="number"` is no help here:
 // some browsers drop the comma as it is typed, and read 1,5 as 15.
 const NUMBER = /^[+-]?(?![1-9]\d{0,2},\d{3}$)(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+const BOUND = /^(?:([<≤]=?)|([>≥]=?))?\s*(.*)$/s;
+const VERDICTS = ["Fail", "Pass"];
 
 function field(label, input, read, write) {
   const element = h("label.field", h("span", label), input);
@@ -25,15 +27,32 @@ function field(label, input, read, write) {
 
 export function numberField(label, attributes = {}) {
   const input = h("input", { inputmode: "decimal", autocomplete: "off", ...attributes });
-  const read = () => {
-    const text = input.value.trim();
-    if (!text && !input.required) return null;
-    const value = Number(text.replace(",", "."));
-    if (NUMBER.test(text) && Number.isFinite(value)) return value;
-    input.focus();
-    throw new Error(`${label} takes a number such as 1250 or 0.75, not "${text}".`);
-  };
+  const read = () => (input.value.trim() || input.required ? numberIn(input, label) : null);
   return field(label, input, read, (value) => (input.value = value ?? ""));
+}
+
+function numberIn(input, label, text = input.value.trim()) {
+  const value = Number(text.replace(",", "."));
+  if (NUMBER.test(text) && Number.isFinite(value)) return value;
+  input.focus();
+  throw new Error(`${label} takes a number such as 1250 or 0.75, not "${input.value.trim()}".`);
+}
+
+/** Holds a trial's result: a pass or a fail, or a number that may follow < or >. */
+export function outcomeField(outcome, { outcomes, censored }) {
+  const [label, value, side] = [titleOf(outcome), outcomes[outcome.name], censored[outcome.name]];
+  if (isBinary(outcome)) {
+    const verdicts = choiceField({ ...outcome, values: [1, 0] }, false, (v) => VERDICTS[v]);
+    return { ...verdicts.set(value), side: () => null };
+  }
+  // Not `inputmode="decimal"`, whose keyboard on a tablet has no < or >.
+  const input = h("input", { autocomplete: "off" });
+  const parts = () => input.value.trim().match(BOUND);
+  const sideNow = () => (parts()[1] ? "below" : parts()[2] ? "above" : undefined);
+  const read = () => (input.value.trim() ? numberIn(input, label, parts()[3]) : null);
+  const write = (number) => (input.value = number === null ? "" : (SIGNS[side] ?? "") + number);
+  const plain = field(label, input, read, write).set(value);
+  return { ...plain, side: sideNow, changed: () => plain.changed() || sideNow() !== side };
 }
 
 export function textField(label) {
@@ -46,9 +65,9 @@ export function textField(label) {
   );
 }
 
-function choiceField(parameter, required) {
+function choiceField(parameter, required, text = (value) => setting(parameter, value)) {
   const values = [null, ...(parameter.values ?? [true, false])];
-  const option = (value) => new Option(value === null ? "" : setting(parameter, value));
+  const option = (value) => new Option(value === null ? "" : text(value));
   const select = h("select", { required, "aria-label": titleOf(parameter) }, values.map(option));
   const write = (value) => {
     if (!values.includes(value)) {

@@ -3,7 +3,7 @@
 import { call, pathOf, send } from "./api.js";
 import { facts, fill, h, notify, openDialog, table } from "./dom.js";
 import { changesIn, fieldsFor, grid, settingField, textField } from "./fields.js";
-import { MISSING, count, counted, measuredOf, sentence, titleOf } from "./format.js";
+import { MISSING, SIGNS, count, counted, measuredOf, sentence, titleOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
 
 const CHOICES = [
@@ -105,10 +105,12 @@ function readingOptions(study) {
 /** With every digit, for this is where a wrong decimal mark or percentage shows. */
 function valuesRead(study, rows) {
   const variables = [...study.parameters, ...measuredOf(study)];
-  const cells = ({ row, action, status, parameters, outcomes }) => [
+  const cells = ({ row, action, status, parameters, outcomes, censored }) => [
     row,
     action === "skipped" ? "already imported" : status,
-    ...variables.map(({ name }) => String(parameters[name] ?? outcomes[name] ?? MISSING)),
+    ...variables.map(
+      ({ name }) => (SIGNS[censored[name]] ?? "") + (parameters[name] ?? outcomes[name] ?? MISSING),
+    ),
   ];
   return h(
     "details",

@@ -21,6 +21,16 @@ export function estimate(predicted) {
   return `${number(mean, magnitude(mean) + decimals + 1)} ± ${number(std, 2)}`;
 }
 
+/** "58 to 83": where the true value lies with 95 % probability. */
+export function interval({ interval: [low, high] }) {
+  const digits = (end) => Math.max(magnitude(end) - magnitude(high - low) + 2, 2);
+  return [low, high].map((end) => number(end, Math.min(digits(end), 7))).join(" to ");
+}
+
+export const percent = (share) => `${Math.round(100 * share)} %`;
+
+export const SIGNS = { below: "<", above: ">" };
+
 /** A continuous value is rounded to a ten-thousandth of its range or finer. Others are exact. */
 export function setting(parameter, value) {
   if (value == null) return MISSING;
@@ -31,7 +41,13 @@ export function setting(parameter, value) {
 }
 
 /** A measurement keeps its digits. What a formula makes of it has more than it deserves. */
-export const result = (outcome, value) => number(value, outcome.formula ? 5 : 7);
+export function result(outcome, { outcomes, censored }) {
+  const value = outcomes[outcome.name];
+  if (isBinary(outcome) && (value === 0 || value === 1)) return value ? "pass" : "fail";
+  return (SIGNS[censored[outcome.name]] ?? "") + number(value, outcome.formula ? 5 : 7);
+}
+
+export const isBinary = (outcome) => outcome.type === "binary";
 
 export const withUnit = (text, { unit }) => (unit && text !== MISSING ? `${text} ${unit}` : text);
 
@@ -55,7 +71,23 @@ export const settingsOf = (study, point) =>
 export const estimatesOf = (study, predicted) =>
   study.outcomes
     .filter(({ name }) => predicted?.[name])
-    .map((outcome) => [outcome.name, withUnit(estimate(predicted[outcome.name]), outcome)]);
+    .map((outcome) => [outcome.name, expectation(outcome, predicted[outcome.name])]);
+
+function expectation(outcome, predicted) {
+  const ends = predicted.interval;
+  if (isBinary(outcome)) {
+    const doubt = ends ? ` (${ends.map(percent).join(" to ")})` : "";
+    return `${percent(predicted.mean)} chance of a pass${doubt}`;
+  }
+  const doubt = ends && ends[0] < ends[1] ? ` (${interval(predicted)})` : "";
+  return withUnit(estimate(predicted), outcome) + doubt;
+}
+
+export function reasonText({ kind, chance_of_improvement, chance_of_failure }) {
+  const aim = kind === "explore" ? "Explores where the model is unsure" : "Exploits what is known";
+  const risk = chance_of_failure >= 0.005 ? `, ${percent(chance_of_failure)} of failing` : "";
+  return `${aim}: ${percent(chance_of_improvement)} chance of improving${risk}.`;
+}
 
 export const count = (amount) => amount.toLocaleString("en");
 

@@ -1,8 +1,8 @@
 // Which parameters matter to an outcome, and how well the model predicts it.
 
 import { axis, chart, colour, dots, line } from "./charts.js";
-import { card, empty, facts, fill, h } from "./dom.js";
-import { estimate, number, titleOf, withUnit } from "./format.js";
+import { card, empty, facts, fill, h, table } from "./dom.js";
+import { estimate, interval, number, percent, titleOf, withUnit } from "./format.js";
 import { openTrial } from "./result.js";
 
 export function insightPanels() {
@@ -25,6 +25,8 @@ export function insightPanels() {
       importance,
       h("p.hint", `Each setting's share of the variation in ${outcome.name}.`),
       bars(insight.importance),
+      levels(outcome, insight.levels),
+      insight.headroom && headroom(outcome, insight.headroom),
     );
     const { r2, rmse, points } = insight.fit;
     fill(
@@ -56,10 +58,25 @@ function bars(importance) {
       "li",
       h("span", name),
       h("progress", { value: share, "aria-label": `Importance of ${name}` }),
-      h("span", `${Math.round(100 * share)} %`),
+      h("span", percent(share)),
     );
   const ranked = Object.entries(importance).sort(([, a], [, b]) => b - a);
   return h("ol.bars", { tabindex: 0 }, ranked.map(bar));
+}
+
+function levels(outcome, effects) {
+  const rows = Object.entries(effects).flatMap(([name, values]) =>
+    Object.entries(values)
+      .sort(([, a], [, b]) => b.mean - a.mean)
+      .map(([value, effect]) => [name, value, estimate(effect), interval(effect)]),
+  );
+  const headings = ["Setting", "Value", `Effect on ${titleOf(outcome)}`, "95 % interval"];
+  return rows.length > 0 && h("div.scroll.short", { tabindex: 0 }, table(headings, rows));
+}
+
+function headroom(outcome, gain) {
+  const amount = `${withUnit(number(gain.mean, 2), outcome)} (${interval(gain)})`;
+  return h("p.hint", `Headroom: the optimum may beat the recommendation by about ${amount}.`);
 }
 
 function fitTraces(results) {

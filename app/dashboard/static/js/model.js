@@ -2,8 +2,8 @@
 // only after a result has changed or someone has asked, and with a rest between rounds.
 
 import { get, idsWith, newestTrials, pathOf } from "./api.js";
-import { card, empty, h, menu } from "./dom.js";
-import { goalsOf } from "./format.js";
+import { card, empty, fill, h, menu } from "./dom.js";
+import { goalsOf, sentence } from "./format.js";
 import { insightPanels } from "./insights.js";
 import { recommendedPanel } from "./recommended.js";
 import { slicesPanel } from "./slices.js";
@@ -23,10 +23,12 @@ export function modelPanels() {
   const slices = slicesPanel(() => inTurn(slice));
   const explanation = insightPanels();
   const error = h("p.error", { role: "alert" });
+  const warnings = h("div.stack", { hidden: true });
   const panels = h(
     "div.stack",
     error,
     recommended.element,
+    warnings,
     card("What each setting does", outcome.element, slices.element),
     explanation.element,
   );
@@ -70,7 +72,14 @@ export function modelPanels() {
     try {
       const [newest] = await newestTrials(study, idsWith(progress, "completed"), 1, "completed");
       await recommended.ask(study, newest);
-      insights = (await get(pathOf(study, "insights"))).outcomes;
+      const learned = await get(pathOf(study, "insights"));
+      insights = learned.outcomes;
+      const news = learned.warnings.filter((warning) => !recommended.warnings().includes(warning));
+      warnings.hidden = !news.length;
+      fill(
+        warnings,
+        news.map((warning) => h("p.advice", sentence(warning))),
+      );
       await explain();
     } finally {
       restUntil = performance.now() + REST * (performance.now() - started);

@@ -7,7 +7,7 @@ import { estimate, estimatesOf, sentence, setting, settingsOf, titleOf } from ".
 import { form } from "./forms.js";
 
 export function recommendedPanel({ onAsk, onChoose }) {
-  let [points, choice] = [[], 0];
+  let [points, choice, shown] = [[], 0, []];
   // Until a context is submitted it is the newest result's. What is half typed is never used.
   let [submitted, touched] = [null, false];
   const context = contextFields();
@@ -27,14 +27,14 @@ export function recommendedPanel({ onAsk, onChoose }) {
     if (!touched && !submitted) context.set(recent);
     try {
       const reply = await post(pathOf(study, "recommend"), { context: submitted ?? recent });
-      points = reply.points;
+      [points, shown] = [reply.points, reply.warnings];
       choice = Math.min(choice, points.length - 1);
       const warnings = reply.warnings.map((warning) => h("p.advice", sentence(warning)));
       const { scrollTop, scrollLeft } = rows;
       fill(answer, points.length > 1 ? tradeOffs(study) : single(study), warnings);
       rows.scrollTo(scrollLeft, scrollTop);
     } catch (failure) {
-      [points, choice] = [[], 0];
+      [points, choice, shown] = [[], 0, []];
       fill(answer, h("p.error", { role: "alert" }, failure.message));
     }
   }
@@ -71,5 +71,6 @@ export function recommendedPanel({ onAsk, onChoose }) {
     define: context.define,
     ask,
     chosen: () => points[choice],
+    warnings: () => shown,
   };
 }

@@ -2,19 +2,43 @@
 
 import { call, get, pathOf, post } from "./api.js";
 import { facts, h, notify, openDialog, table } from "./dom.js";
-import { changesIn, fieldsFor, grid, numberField, settingField, textField } from "./fields.js";
-import { measuredOf, moment, number, sentence, setting, settingsOf, titleOf } from "./format.js";
+import {
+  changesIn,
+  fieldsFor,
+  grid,
+  numberField,
+  outcomeField,
+  settingField,
+  textField,
+} from "./fields.js";
+import {
+  isBinary,
+  measuredOf,
+  moment,
+  reasonText,
+  result,
+  sentence,
+  setting,
+  settingsOf,
+  titleOf,
+} from "./format.js";
 import { announceChange, form } from "./forms.js";
 
 const VERDICTS = [
-  ["completed", "Measured", "Leave blank what is not measured yet."],
+  ["completed", "Measured", "Leave blank what is not measured yet. A bound is written <0.1."],
   ["failed", "Failed", "The recipe does not work. The search will steer away from it."],
   ["abandoned", "Abandoned", "Not run, spoiled or set aside. The model learns nothing from it."],
 ];
 const NONE = Object.create(null);
 
 export const openOwnExperiment = (study) =>
-  openResult(study, { parameters: NONE, outcomes: NONE, noise: NONE, metadata: NONE });
+  openResult(study, {
+    parameters: NONE,
+    outcomes: NONE,
+    censored: NONE,
+    noise: NONE,
+    metadata: NONE,
+  });
 
 export async function openTrial(study, id) {
   try {
@@ -28,8 +52,9 @@ export async function openTrial(study, id) {
 function openResult(study, trial) {
   const correcting = Boolean(trial.completed_at);
   const measured = measuredOf(study);
-  const outcomes = fieldsFor(measured, (o) => numberField(titleOf(o)).set(trial.outcomes[o.name]));
-  const noise = fieldsFor(measured, (o) => numberField(`± ${titleOf(o)}`).set(trial.noise[o.name]));
+  const outcomes = fieldsFor(measured, (outcome) => outcomeField(outcome, trial));
+  const numeric = measured.filter((outcome) => !isBinary(outcome));
+  const noise = fieldsFor(numeric, (o) => numberField(`± ${titleOf(o)}`).set(trial.noise[o.name]));
   const parameters = fieldsFor(study.parameters, (parameter) => {
     const value = trial.parameters[parameter.name];
     // A queued trial may leave its context open, and can be abandoned without it.
@@ -40,21 +65,28 @@ function openResult(study, trial) {
   const results = h(
     "div.stack",
     grid(outcomes),
-    h("details", h("summary", "Known noise, as a standard deviation"), grid(noise)),
+    noise.size > 0 &&
+      h("details", h("summary", "Known noise, as a standard deviation"), grid(noise)),
   );
   const status = verdict(correcting ? trial.status : "completed", results);
+
+  function measurements() {
+    const changed = changesIn(outcomes);
+    const sides = Object.keys(changed).map((name) => [name, outcomes.get(name).side()]);
+    return { outcomes: changed, censored: Object.fromEntries(sides), noise: changesIn(noise) };
+  }
 
   async function save(key) {
     // Only what was changed is sent, so that what others wrote meanwhile stays.
     const report = {
       ...((!correcting || status.read() !== trial.status) && { status: status.read() }),
       parameters: changesIn(parameters),
-      ...(!results.hidden && { outcomes: changesIn(outcomes), noise: changesIn(noise) }),
+      ...(!results.hidden && measurements()),
       ...(note.changed() && { metadata: { note: note.read() } }),
     };
     if (correcting) {
-      await call("PATCH", pathOf(study, "trials", trial.id), { body: report });
-      notify(`Trial ${trial.id} is saved`);
+      const answer = await call("PATCH", pathOf(study, "trials", trial.id), { body: report });
+      notify(`Trial ${trial.id} is saved`, answer.warnings?.map(sentence));
     } else {
       const answer = await post(pathOf(study, "observe"), { trial: trial.id, ...report }, key);
       notify(`Trial ${answer.trials[0].id} is saved`, answer.warnings.map(sentence));
@@ -68,13 +100,13 @@ function openResult(study, trial) {
     h("legend", trial.id ? "Settings, as really run" : "Settings"),
     grid(parameters),
   );
-  const result = h("fieldset", h("legend", "Result"), status.elements, results);
+  const findings = h("fieldset", h("legend", "Result"), status.elements, results);
   const dialog = openDialog(
     trial.id ? `Trial ${trial.id}` : "An experiment of your own",
     form(
       correcting ? "Save correction" : "Save result",
       save,
-      trial.id ? [result, settings] : [settings, result],
+      trial.id ? [findings, settings] : [settings, findings],
       note.element,
       trial.id && background(study, trial, metadata),
     ),
@@ -100,6 +132,7 @@ function verdict(initial, results) {
 function background(study, trial, metadata) {
   const origin = [
     ["Source", trial.source],
+    ["Reason", trial.reason && reasonText(trial.reason)],
     ["Worker", trial.worker],
     ["Created", moment(trial.created_at)],
     ["Finished", trial.completed_at && moment(trial.completed_at)],
@@ -112,7 +145,7 @@ function background(study, trial, metadata) {
   const revision = (old) => [
     moment(old.changed_at),
     old.status,
-    ...measured.map(({ name }) => number(old.outcomes[name])),
+    ...measured.map((outcome) => result(outcome, old)),
     ...study.parameters.map((parameter) => setting(parameter, old.parameters[parameter.name])),
   ];
   const headings = ["Until", "Status", ...[...measured, ...study.parameters].map(titleOf)];

@@ -8,7 +8,6 @@ import { counted, estimate, setting, titleOf } from "./format.js";
 const AT_A_TIME = 10;
 const SAMPLES = 33;
 const MOST_LABELS = 16;
-const BAND = 2; // standard deviations
 
 export function slicesPanel(onMore) {
   let [wanted, anchor, known] = [AT_A_TIME, null, new Map()];
@@ -48,7 +47,7 @@ export function slicesPanel(onMore) {
     more.hidden = ranked.length <= wanted;
     more.textContent = `Show more (${counted(ranked.length - wanted, "setting")} left)`;
     caption.textContent = drawable
-      ? `Predicted ${titleOf(outcome)} ± ${BAND} standard deviations, as one setting moves away ` +
+      ? `Predicted ${titleOf(outcome)} with its 95 % interval, as one setting moves away ` +
         "from the recommended point (orange). Constraints are not applied."
       : "";
     plots.length = parameters.length;
@@ -93,7 +92,7 @@ function sliceOf(parameter, known, outcome, point) {
     // Labels go by their place, since Plotly would take some for numbers or dates.
     x: isQuantity(parameter) ? value : place,
     y: predicted[outcome.name].mean,
-    doubt: BAND * predicted[outcome.name].std,
+    ends: predicted[outcome.name].interval,
     label: setting(parameter, value),
     text: `${plain(setting(parameter, value))}<br>${estimate(predicted[outcome.name])}`,
     recommended: value === point.parameters[parameter.name],
@@ -102,8 +101,8 @@ function sliceOf(parameter, known, outcome, point) {
 
 /** One scale for all slices, so that a setting that matters little looks flat. */
 function sharedRange(points) {
-  const low = Math.min(...points.map(({ y, doubt }) => y - doubt));
-  const high = Math.max(...points.map(({ y, doubt }) => y + doubt));
+  const low = Math.min(...points.map(({ y, ends }) => Math.min(y, ends[0])));
+  const high = Math.max(...points.map(({ y, ends }) => Math.max(y, ends[1])));
   const margin = 0.08 * (high - low) || 1;
   return [low - margin, high + margin];
 }
@@ -118,9 +117,9 @@ function figure(parameter, points) {
     marker,
   );
   if (isQuantity(parameter)) {
-    const edge = (side) => points.map(({ y, doubt }) => y + side * doubt);
+    const edge = (side) => points.map(({ ends }) => ends[side]);
     const traces = [
-      line("Lower", x, edge(-1), { width: 0 }),
+      line("Lower", x, edge(0), { width: 0 }),
       line("Upper", x, edge(1), { width: 0 }, { fill: "tonexty", fillcolor: colour("band") }),
       dots("Mean", points, {}, { mode: "lines", line: { color, width: 2 } }),
       here,
@@ -133,7 +132,12 @@ function figure(parameter, points) {
   const stroke = crowded
     ? { color: colour("band"), thickness: 1, width: 0 }
     : { color, thickness: 1.5, width: 4 };
-  const bars = { array: points.map(({ doubt }) => doubt), ...stroke };
+  const bars = {
+    symmetric: false,
+    arrayminus: points.map(({ y, ends }) => y - ends[0]),
+    array: points.map(({ y, ends }) => ends[1] - y),
+    ...stroke,
+  };
   const labelled = points.filter((point) => !crowded || point.recommended);
   const xaxis = {
     tickvals: labelled.map((point) => point.x),

@@ -43,6 +43,6 @@ async function bestTile(study, progress) {
   if (others.length) {
     return tile(label, counted(progress.best.length, "trial"), h("small", "unbeaten in all goals"));
   }
-  const value = progress.goals[goal.name]?.[progress.ids.indexOf(id)];
-  return tile(label, withUnit(result(goal, value), goal), link(`Trial ${id}`, id));
+  const best = await get(pathOf(study, "trials", id));
+  return tile(label, withUnit(result(goal, best), goal), link(`Trial ${id}`, id));
 }

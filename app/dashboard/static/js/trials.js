@@ -64,7 +64,7 @@ function trialTable(study, progress, trials) {
       "aria-label": `Open trial ${trial.id}`,
     }),
     standing(trial),
-    ...study.outcomes.map((outcome) => h("strong", result(outcome, trial.outcomes[outcome.name]))),
+    ...study.outcomes.map((outcome) => h("strong", result(outcome, trial))),
     ...study.parameters.map((parameter) => setting(parameter, trial.parameters[parameter.name])),
     h("span.hint", trial.source),
     h("span.hint", moment(trial.completed_at ?? trial.created_at)),
