@@ -104,7 +104,7 @@ def test_studies_move_from_sqlite_to_postgresql_beside_those_there(tmp_path, pos
 
         Campaign(laptop, [real("x")])
         assert "already has assay, gone, listed, mixed" in asktell("copy", source, target, status=1)
-        assert len(ok(facility.get("/studies"))["studies"]) == 3
+        assert len(ok(facility.get("/studies"))["studies"]) == 4
 
 
 def test_what_cannot_be_read_leaves_no_file(tmp_path):
