@@ -86,7 +86,9 @@ class Table:
 
     def coverage(self, study, tried):
         """The share of untried rows within two standard deviations, noise included."""
-        points = [point for point in self.points[:: len(self.points) // 1000 + 1] if point not in tried]
+        points = [
+            point for point in self.points[:: len(self.points) // 1000 + 1] if point not in tried
+        ]
         noise = study.get("insights")["outcomes"]["y0"]["noise"]
         return np.mean(
             [
@@ -100,7 +102,9 @@ class Shuffled:
     """Random search over a table's rows."""
 
     def __init__(self, table, seed):
-        self.left = [table.points[i] for i in np.random.default_rng(seed).permutation(len(table.points))]
+        self.left = [
+            table.points[i] for i in np.random.default_rng(seed).permutation(len(table.points))
+        ]
 
     def ask(self, count, context):
         return [self.left.pop() for _ in range(count)]

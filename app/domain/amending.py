@@ -40,7 +40,7 @@ def is_same_model(old: Definition, new: Definition) -> bool:
     bounds = {"__all__": {"low", "high", "renamed_from", "previous_value"}}
     before, after = (
         each.model_dump(
-            include={"parameters", "outcomes", "algorithm"},
+            include={"parameters", "outcomes", "algorithm", "learn_from"},
             exclude={"parameters": bounds, "outcomes": bounds},
         )
         for each in (old, new)

@@ -11,10 +11,10 @@ from app.domain.values import Array, Point
 
 
 def read_candidates(study: Study, points: Sequence[Point] | None) -> Array | None:
-    """Distinct rows in the order given, shape (candidates, parameters). Context is NaN.
+    """Distinct rows in the order given, shape (candidates, parameters).
 
-    The points are as the study's first definition had them, and must all be valid under that.
-    Those that a later definition rules out are passed over.
+    Context and fidelity are NaN. The points are as the study's first definition had them, and must
+    all be valid under that. Those that a later definition rules out are passed over.
     """
     if points is None:
         return None
@@ -26,7 +26,7 @@ def read_candidates(study: Study, points: Sequence[Point] | None) -> Array | Non
 
     rows, valid = np.zeros((len(points), len(study.parameters))), np.ones(len(points), dtype=bool)
     for column, (name, parameter) in enumerate(study.parameters.items()):
-        if parameter.context:
+        if _is_open(parameter):
             continue
         if name not in points[0]:
             detail = f'the candidates have no {shown(name)}, so it needs a "previous_value"'
@@ -43,17 +43,23 @@ def read_candidates(study: Study, points: Sequence[Point] | None) -> Array | Non
         raise invalid("these parameters would leave none of the candidates", "parameters")
     rows = rows[valid] + 0.0  # so that -0.0 equals 0.0
     rows = rows[np.sort(np.unique(rows, axis=0, return_index=True)[1])]
-    rows[:, [parameter.context for parameter in study.parameters.values()]] = np.nan
+    rows[:, list(map(_is_open, study.parameters.values()))] = np.nan
     return rows
 
 
 def _check_names(study: Study, points: Sequence[Point]) -> None:
-    settable = {name for name, parameter in study.parameters.items() if not parameter.context}
+    settable = {name for name, parameter in study.parameters.items() if not _is_open(parameter)}
     for index, point in enumerate(points):
         if point.keys() != settable:
             with within("candidates", index):
                 name = min(study.read_point(point, sorted(settable)).keys() - settable)
+                if name in study.target:
+                    raise invalid(f"{shown(name)} is the fidelity: the optimiser picks it", name)
                 raise invalid(f"{shown(name)} is context: each suggest gives it", name)
+
+
+def _is_open(parameter: Parameter) -> bool:
+    return parameter.context or parameter.fidelity is not None
 
 
 def _code(parameter: Parameter, point: Point) -> float:

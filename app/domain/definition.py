@@ -12,12 +12,14 @@ from app.domain.parameters import Bound, CategoricalParameter, Parameter
 from app.domain.values import FEW_FIELDS, FIRST_FAULT, WHOLE, Label, Point, Value
 
 MAX_PARAMETERS = 200
-MAX_LABELS = 5000  # each is a column of the model's input
+MAX_LABELS = 50_000
+MAX_SOURCES = 100
 MAX_OUTCOMES = 100
 MAX_CONSTRAINTS = 200
 MAX_CANDIDATES = 250_000
 
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_~-][A-Za-z0-9._~-]*$", max_length=128)]
+Sources = Annotated[list[StudyName], Field(max_length=MAX_SOURCES)]
 Constraints = Annotated[list[str], Field(max_length=MAX_CONSTRAINTS)]
 
 
@@ -97,6 +99,8 @@ class Stop(Value):
 
     max_trials: Annotated[int, Field(ge=1, le=10**9), WHOLE] | None = None
     """Counts the trials that the service issued and that were not abandoned."""
+    max_cost: Annotated[Bound, Field(gt=0)] | None = None
+    """The most that those trials may cost together, in the units of `cost`."""
     ftol: Annotated[float, Field(ge=0, le=1)] = 1e-4
     """A gain below this share of the results' spread is no progress."""
     patience: Annotated[int, Field(ge=1, le=10**9), WHOLE] | None = None
@@ -143,6 +147,10 @@ class Definition(Value):
     outcomes: Outcomes
     constraints: Constraints = []
     """Expressions over parameters hold for every suggestion; those over outcomes are modelled."""
+    learn_from: Sources = []
+    """Studies on this service whose results, present and future, inform this one."""
+    cost: str | None = None
+    """A positive expression over parameters. The search seeks the most gain for the cost."""
     algorithm: Algorithm = Bayes()
     stop: Stop = Stop()
     expire_after: Seconds | None = None
@@ -168,7 +176,7 @@ class NewStudy(Definition):
     candidates: (
         Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT] | None
     ) = None
-    """Suggest from these points alone. They leave out context parameters."""
+    """Suggest from these points alone. They leave out context parameters and the fidelity."""
 
     def definition(self, seed: int | None) -> Definition:
         given = {name: getattr(self, name) for name in self.model_fields_set - {"candidates"}}
@@ -181,6 +189,9 @@ class Amendment(Value):
     parameters: Parameters | None = None
     outcomes: Outcomes | None = None
     constraints: Constraints | None = None
+    learn_from: Sources | None = None
+    cost: str | None = None
+    """Null removes it."""
     algorithm: Algorithm | None = None
     stop: Stop | None = None
     expire_after: Seconds | None = None
@@ -188,6 +199,7 @@ class Amendment(Value):
 
     def applied_to(self, definition: Definition) -> Definition:
         given = {name: getattr(self, name) for name in self.model_fields_set}
+        nullable = ("cost", "expire_after")
         return definition.model_copy(
-            update={n: v for n, v in given.items() if v is not None or n == "expire_after"}
+            update={n: v for n, v in given.items() if v is not None or n in nullable}
         )

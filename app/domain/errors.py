@@ -66,7 +66,7 @@ class SpaceExhausted(Refusal):
 
 
 class BudgetSpent(Refusal):
-    status, slug, title = 409, "budget-spent", "The study has issued all its trials"
+    status, slug, title = 409, "budget-spent", "The study has spent its budget"
 
 
 class SuggestionOutdated(Refusal):

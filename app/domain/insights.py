@@ -38,7 +38,16 @@ class Insight(Value):
     """For a goal: how much better than the recommendation the optimum may still be."""
 
 
+class SourceInsight(Value):
+    results: int
+    trust: float | None
+    """The correlation of its predictions with this study's: 1 if they rise and fall together, 0 if
+    it is unrelated, and -1 if it is opposite. Null while this study has too few results to tell."""
+
+
 class Insights(Value):
     outcomes: dict[str, Insight]
     """Each measured outcome that has a result."""
+    sources: dict[str, SourceInsight] = {}
+    """Each study of `learn_from` that has results."""
     warnings: list[str] = []

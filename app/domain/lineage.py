@@ -70,7 +70,7 @@ def inherited(definitions: Sequence[Definition]) -> dict[str, Variable]:
     for carry, definition in zip(carries(definitions), definitions[1:], strict=True):
         known = carry.renamed(known)
         known |= {
-            name: _with_retired(_with_unit(new, known.get(name)), known.get(name))
+            name: with_retired(_with_unit(new, known.get(name)), known.get(name))
             for name, new in variables(definition).items()
         }
     return known
@@ -107,18 +107,23 @@ def _with_unit(new: Variable, old: Variable | None) -> Variable:
     return new.model_copy(update={"unit": old.unit}) if old and old.unit and not new.unit else new
 
 
-def _with_retired(new: Variable, old: Variable | None) -> Variable:
+def with_retired(new: Variable, old: Variable | None) -> Variable:
+    """A list with the values that only the old one has, each after the one that it followed."""
     if not (isinstance(new, ListParameter) and isinstance(old, ListParameter)):
         return new
     # A numeric ordinal takes values between and beyond its levels anyway.
     if new.holds_text != old.holds_text or (isinstance(new, OrdinalParameter) and new.limits):
         return new
-    values: list[Choice] = list(new.values)
-    for place, value in enumerate(old.values):
-        if value not in new.codes:
-            values.insert(values.index(old.values[place - 1]) + 1 if place else 0, value)
-    if len(values) == len(new.values):
+    following: dict[Choice | None, list[Choice]] = {}
+    kept = None
+    for value in old.values:
+        if value in new.codes:
+            kept = value
+        else:
+            following.setdefault(kept, []).append(value)
+    if not following:
         return new
+    values = following.get(None, []) + [v for n in new.values for v in (n, *following.get(n, []))]
     fields: dict[str, Any] = dict(new) | {"values": values}
     if isinstance(new, CategoricalParameter) and new.descriptors:
         rows = list(new.descriptors.values())
@@ -128,4 +133,6 @@ def _with_retired(new: Variable, old: Variable | None) -> Variable:
             key: average | {k: v for k, v in earlier.get(key, {}).items() if k in average}
             for key in map(str, values)
         } | new.descriptors
+    if isinstance(new, CategoricalParameter) and new.smiles:
+        fields["smiles"] = (getattr(old, "smiles", None) or {}) | new.smiles
     return type(new).model_construct(**{name: fields[name] for name in type(new).model_fields})

@@ -2,6 +2,7 @@
 
 from app.domain.algorithm import Ehvi, Ei, Evolution, Gp, Mace, Modelled, Pi, Probability, Thompson
 from app.domain.errors import invalid, within
+from app.domain.knowledge import check_knowledge
 from app.domain.parameters import RangeParameter
 from app.domain.study import Study, measured
 
@@ -12,6 +13,7 @@ def check_pairings(study: Study, has_candidates: bool) -> None:
         raise invalid(
             'polish is the last of "max_trials", so it needs at least as many', "stop", "polish"
         )
+    check_knowledge(study)
     if isinstance(algorithm, Modelled):
         with within("algorithm"):
             _check_acquisition(algorithm, len(study.goals))

@@ -15,7 +15,7 @@ from app.domain.errors import Unlisted, invalid, not_among, shown
 from app.domain.grid import ROUNDING, Grid
 from app.domain.values import FIRST_FAULT, WHOLE, Array, Label, Mask, Setting, Value, is_number
 
-MAX_VALUES = 2000
+MAX_VALUES = 20_000
 MAX_DESCRIPTORS = 2048
 MAX_MAGNITUDE = 1e100
 # A range or a step must leave float64 a few digits to tell its ends apart.
@@ -25,6 +25,29 @@ Bound = Annotated[float, Field(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 IntBound = Annotated[int, Field(ge=-(10**15), le=10**15), WHOLE]
 Choice = Annotated[int | float | str, SkipValidation]
 Descriptors = Annotated[dict[str, Annotated[dict[str, Bound], FIRST_FAULT]], FIRST_FAULT]
+Structure = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class Fidelity(Value):
+    """Marks the parameter that chooses between cheaper stand-ins and the real experiment."""
+
+    target: Setting
+    """Its value for the real one."""
+
+
+class Prior(Value):
+    """Where the optimum is expected: near `mean`, or at the values with the greatest `weights`."""
+
+    mean: Bound | None = None
+    std: Annotated[Bound, Field(gt=0)] | None = None
+    weights: Annotated[dict[str, Annotated[Bound, Field(ge=0)]], FIRST_FAULT] | None = None
+    """For a list of values or a bool. Those that are left out have 1."""
+
+    @model_validator(mode="after")
+    def _check_form(self) -> Self:
+        if not (self.mean is None) == (self.std is None) == (self.weights is not None):
+            raise ValueError('give "mean" and "std", or else "weights"')
+        return self
 
 
 class BaseParameter(Value):
@@ -32,6 +55,8 @@ class BaseParameter(Value):
     context: bool = False
     """Measured but not set: every suggest gives its value, which may lie outside its bounds."""
     unit: Label | None = None
+    prior: Prior | None = None
+    fidelity: Fidelity | None = None
     renamed_from: Label | None = None
     """In a change to a study: the name under which trials hold its values."""
     previous_value: Setting | None = None
@@ -55,6 +80,11 @@ class BaseParameter(Value):
     def allowed(self) -> str:
         """What `allows` accepts, for messages."""
         return "any value"
+
+    @property
+    def keys(self) -> dict[str, float]:
+        """The code of each listed value, by its name as a key of a JSON object."""
+        return {}
 
     @property
     def limits(self) -> tuple[float, float] | None:
@@ -161,6 +191,10 @@ class ListParameter(BaseParameter):
     def codes(self) -> dict[Setting, float]:
         return {v: float(i if self.holds_text else v) for i, v in enumerate(self.values)}
 
+    @property
+    def keys(self) -> dict[str, float]:
+        return {str(value): code for value, code in self.codes.items()}
+
     @cached_property
     def _settings(self) -> dict[float, Setting]:
         return {code: value for value, code in self.codes.items()}
@@ -208,6 +242,18 @@ class CategoricalParameter(ListParameter):
     type: Literal["categorical"]
     descriptors: Descriptors | None = None
     """The same named numbers for every value, so that untried values are predicted from others."""
+    smiles: Annotated[dict[str, Structure], FIRST_FAULT] | None = None
+    """The structure of every value, so that untried molecules are predicted from similar ones."""
+
+    @model_validator(mode="after")
+    def _check_smiles(self) -> Self:
+        if self.smiles is not None:
+            keys = self.keys
+            if unknown := sorted(self.smiles.keys() - keys):
+                raise ValueError("smiles: " + not_among(unknown[0], "one of the values", keys))
+            if missing := [key for key in keys if key not in self.smiles]:
+                raise ValueError(f"smiles lacks {shown(missing)}")
+        return self
 
     @model_validator(mode="after")
     def _check_descriptors(self) -> Self:
@@ -237,6 +283,10 @@ class BoolParameter(BaseParameter):
 
     def setting(self, code: float) -> Setting:
         return bool(code)
+
+    @property
+    def keys(self) -> dict[str, float]:
+        return {"false": 0, "true": 1}
 
 
 Parameter = Annotated[

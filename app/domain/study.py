@@ -22,7 +22,7 @@ from app.domain.expressions.tree import (
     conjuncts,
 )
 from app.domain.parameters import BoolParameter, ListParameter, OrdinalParameter, Parameter
-from app.domain.values import Array, Point
+from app.domain.values import Array, Mask, Point
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Study:
 
     def __init__(self, definition: Definition, past: Sequence[Definition] = ()) -> None:
         _check_names(definition)
-        _check_previous_values(definition)
+        _check_settings(definition)
         self.carries = lineage.carries([*past, definition])
         self.inherited = lineage.inherited([*past, definition])
         self.past_levels = lineage.past_levels([*past, definition])
@@ -75,7 +75,23 @@ class Study:
                     body = parse_term(outcome.formula, inputs)
                 self.terms[outcome.name] = Formula(outcome.name, body)
         self._symbols = inputs | self.terms
+        self.cost = self._read_cost()
+        self.target = {
+            name: parameter.code(parameter.read(parameter.fidelity.target))
+            for name, parameter in self.parameters.items()
+            if parameter.fidelity
+        }
+        """The code of the real experiment, by the fidelity parameter's name, if there is one."""
         self.constraints = [*self.read_constraints(definition.constraints), *self._retirements()]
+
+    def _read_cost(self) -> Term | None:
+        if self.definition.cost is None:
+            return None
+        with within("cost"):
+            cost = parse_term(self.definition.cost, self._symbols)
+            if outcomes := sorted(cost.names.intersection(self.measured)):
+                raise invalid(f"a cost must be known beforehand, and {shown(outcomes)} is measured")
+        return cost
 
     def _retirements(self) -> Iterator[Constraint]:
         for given, whole in zip(self.definition.parameters, self.parameters.values(), strict=True):
@@ -151,6 +167,13 @@ class Study:
         ]
         return np.array(columns, dtype=float).T
 
+    def is_at_target(self, rows: Array) -> Mask:
+        """Which are the real experiment, and no cheaper stand-in."""
+        at_target = np.ones(len(rows), dtype=bool)
+        for name, code in self.target.items():
+            at_target &= np.isclose(self.columns(rows)[name], code, rtol=1e-9, atol=0)
+        return at_target
+
     def point(self, row: Array) -> Point:
         pairs = zip(self.parameters.values(), row.tolist(), strict=True)
         return {parameter.name: parameter.setting(code) for parameter, code in pairs}
@@ -174,11 +197,16 @@ def _check_names(definition: Definition) -> None:
             seen.add(item.name)
 
 
-def _check_previous_values(definition: Definition) -> None:
+def _check_settings(definition: Definition) -> None:
     for index, parameter in enumerate(definition.parameters):
         if parameter.previous_value is not None:
             with within("parameters", index, "previous_value"):
                 parameter.read(parameter.previous_value)
+        if fidelity := parameter.fidelity:
+            with within("parameters", index, "fidelity", "target"):
+                code = parameter.code(parameter.read(fidelity.target))
+                if not parameter.allows(np.array([code]))[0]:
+                    raise invalid(disallowed(parameter, fidelity.target))
 
 
 def _operand(parameter: Parameter) -> Operand:

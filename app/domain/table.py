@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -105,6 +105,19 @@ class Table:
             return result
 
         return Table(*map(merged, vars(self), vars(self).values(), vars(news).values()))
+
+    def with_results(self, kept: Mask) -> "Table":
+        """The other finished trials count as abandoned."""
+        dropped = self.having("completed", "failed") & ~kept
+        return replace(
+            self,
+            statuses=np.where(dropped, STATUSES.index("abandoned"), self.statuses).astype(np.int8),
+            outcomes={name: np.where(dropped, np.nan, v) for name, v in self.outcomes.items()},
+        )
+
+    def at_target(self, study: Study) -> "Table":
+        """Without the results of cheaper stand-ins."""
+        return self.with_results(study.is_at_target(self.rows)) if study.target else self
 
     def __len__(self) -> int:
         return len(self.ids)

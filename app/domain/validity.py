@@ -57,7 +57,7 @@ def objections(
 
 
 def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
-    """Trials whose point could be run again."""
+    """Trials whose point could be run again, and is no cheaper stand-in."""
     result = _nearly_valid(study, table.rows, constraints, MEASUREMENT_SLACK)
     if (moved := ~result & table.issued & (table.rows != table.suggested).any(axis=1)).any():
         run, meant = table.rows[moved], table.suggested[moved]
@@ -65,7 +65,7 @@ def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) ->
         result[moved] = _nearly_valid(study, meant, constraints, EQUALITY_SLACK) & _nearly_valid(
             study, run, constraints, SET_POINT_SLACK
         )
-    return result
+    return result & study.is_at_target(table.rows)
 
 
 def _nearly_valid(

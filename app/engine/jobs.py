@@ -1,5 +1,6 @@
 """What goes into the engine and what comes out."""
 
+import pickle
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -15,6 +16,23 @@ Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """A study to learn from. It travels packed, since a worker mostly has its model already."""
+
+    name: str
+    version: str
+    """Changes with its trials, and with its definition or the learner's."""
+    packed: bytes
+
+    @staticmethod
+    def pack(study: Study, table: Table) -> bytes:
+        return pickle.dumps((study, table))
+
+    def contents(self) -> tuple[Study, Table]:
+        return pickle.loads(self.packed)
+
+
+@dataclass(frozen=True)
 class Snapshot:
     study: Study
     candidates: Array | None
@@ -22,6 +40,9 @@ class Snapshot:
     state: State
     turn: int
     """How many suggests have landed. With the seed, it fixes every random number."""
+    sources: list[Earlier] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """About sources that are gone."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +52,8 @@ class Scope:
     fixed: dict[str, float]
     constraints: list[Constraint]
     """The study's and the call's."""
+    picks_fidelity: bool = False
+    """The fidelity is fixed at its target for the search, but a point may get a cheaper one."""
 
 
 @dataclass(frozen=True)
@@ -88,8 +111,8 @@ class Explain(Job[Insights]):
 
 
 @dataclass(frozen=True)
-class CheckConstraints(Job[None]):
-    """Raises `Infeasible` unless some point meets the study's known constraints."""
+class Check(Job[None]):
+    """Refuses a study with no feasible point, an unreadable structure, or a cost of nothing."""
 
     study: Study
     candidates: Array | None

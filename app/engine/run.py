@@ -11,19 +11,8 @@ from app.domain.definition import Definition
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.engine.jobs import (
-    CheckConstraints,
-    Explain,
-    Job,
-    Predict,
-    Recommend,
-    Scope,
-    Snapshot,
-    Suggest,
-)
-from app.engine.space.conflict import infeasibility
-from app.engine.space.region import Region
-from app.engine.space.space import Space
+from app.engine.jobs import Check, Explain, Job, Predict, Recommend, Scope, Snapshot, Suggest
+from app.engine.tasks.check import check
 from app.engine.tasks.explain import explain
 from app.engine.tasks.predict import predict
 from app.engine.tasks.recommend import recommend
@@ -42,20 +31,9 @@ def run(job: Job[Any]) -> Any:
             return predict(job)
         case Explain():
             return explain(job)
-        case CheckConstraints():
-            return _check_constraints(job)
+        case Check():
+            return check(job)
     raise TypeError(f"not a job: {job!r}")
-
-
-def _check_constraints(job: CheckConstraints) -> None:
-    study, rng = job.study, np.random.default_rng(0)
-    constraints = study.constraints
-    if job.candidates is not None:  # they lack the context, so only a suggest can judge the rest
-        context = {name for name, parameter in study.parameters.items() if parameter.context}
-        constraints = [c for c in constraints if c.condition.names.isdisjoint(context)]
-    region = Region(Space.of(study), Scope({}, constraints), job.candidates)
-    if not region.is_feasible(rng):
-        raise infeasibility(study, region, rng)
 
 
 def warm_up() -> None:

@@ -70,6 +70,7 @@ class StoredReply(NamedTuple):
 # The statements of every round are built once: building one costs more than running it.
 _HEADS = select(*(studies.c[name] for name in Head._fields))
 _HEAD = _HEADS.where(studies.c.name == bindparam("study"))
+_HEADS_NAMED = _HEADS.where(studies.c.name.in_(bindparam("names", expanding=True)))
 _LOCKED_HEAD = _HEAD.with_for_update(key_share=True)
 _STATE = select(studies.c.state).where(studies.c.id == bindparam("study"))
 _UPDATE_STUDY = update(studies).where(studies.c.id == bindparam("study"))
@@ -136,6 +137,11 @@ class Store:
 
     def heads(self) -> list[Head]:
         return sorted((Head(*row) for row in self._execute(_HEADS)), key=lambda head: head.name)
+
+    def heads_named(self, names: Collection[str]) -> dict[str, Head]:
+        """Those that exist. None is locked."""
+        rows = self._execute(_HEADS_NAMED, {"names": list(names)}) if names else ()
+        return {head.name: head for head in map(Head._make, rows)}
 
     def add_study(self, definition: Definition, points: list[Point] | None, now: datetime) -> Head:
         retired = select(retired_names.c.last_trial_id).where(

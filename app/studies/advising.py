@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from app.domain.errors import NoModel, Refusal, within
+from app.domain.errors import NoModel, Refusal, invalid, within
 from app.domain.study import Study
 from app.domain.values import Array, Point
 from app.engine.jobs import Answer, Explain, Job, Predict, Recommend
@@ -27,13 +27,19 @@ async def predict(service: Service, name: str, request: PredictRequest) -> Reply
         snapshot = await service.snapshot(name)
         rows = await asyncio.to_thread(_rows, snapshot.study, request.points)
         forecast = await _ask(service, name, Predict(snapshot, rows))
-        return await asyncio.to_thread(lambda: Reply.of(Predictions(**vars(forecast))))
+        warnings = snapshot.warnings + forecast.warnings
+        return await asyncio.to_thread(
+            lambda: Reply.of(Predictions(predictions=forecast.predictions, warnings=warnings))
+        )
 
 
 async def recommend(service: Service, name: str, request: RecommendRequest) -> Reply:
     async with service.questions[name]:
         snapshot = await service.snapshot(name)
         scope = await asyncio.to_thread(scope_of, snapshot.study, request)
+        for fidelity, target in snapshot.study.target.items():
+            if scope.fixed[fidelity] != target:
+                raise invalid("a recommendation is for the target fidelity", "context", fidelity)
         proposal = await _ask(service, name, Recommend(snapshot, scope))
     points = [
         RecommendedPoint(
@@ -41,12 +47,14 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
         )
         for point in proposal.points
     ]
-    return Reply.of(Recommendation(points=points, warnings=proposal.warnings))
+    return Reply.of(Recommendation(points=points, warnings=snapshot.warnings + proposal.warnings))
 
 
 async def insights(service: Service, name: str) -> Reply:
     async with service.questions[name]:
-        found = await _ask(service, name, Explain(await service.snapshot(name)))
+        snapshot = await service.snapshot(name)
+        found = await _ask(service, name, Explain(snapshot))
+    found = found.model_copy(update={"warnings": snapshot.warnings + found.warnings})
     return await asyncio.to_thread(Reply.of, found)
 
 

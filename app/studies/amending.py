@@ -50,7 +50,8 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
     if definition.model_dump() == past[-1].model_dump():
         return True
     new = await asyncio.to_thread(Study, definition, past)
-    await check_workable(service, new, await asyncio.to_thread(read_candidates, new, points))
+    candidates = await asyncio.to_thread(read_candidates, new, points)
+    await check_workable(service, new, candidates, past[-1].learn_from)
 
     def write(store: Store, head: Head, old: Study) -> bool:
         if head.definition != seen.definition:

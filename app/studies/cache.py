@@ -7,6 +7,7 @@ to an older replica, counts through the same numbers again with other data.
 import threading
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from cachetools import LRUCache
@@ -17,7 +18,7 @@ from app.domain.errors import StudyNotFound, shown
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.values import Array
-from app.engine.jobs import Snapshot
+from app.engine.jobs import Earlier, Snapshot
 from app.storage.store import Head, Store
 
 BUDGET_BYTES = 256 * 2**20
@@ -37,6 +38,10 @@ class _Entry:
     @classmethod
     def empty(cls, study: Study, candidates: Array | None = None) -> "_Entry":
         return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=None)
+
+    @cached_property
+    def packed(self) -> bytes:
+        return Earlier.pack(self.study, self.table)
 
     def size(self) -> int:
         listed = 0 if self.candidates is None else self.candidates.nbytes
@@ -74,12 +79,20 @@ class Cache:
         return self._entry(store, head).study
 
     def snapshot(self, store: Store, head: Head) -> Snapshot:
+        entry = self._current(store, head)
+        return Snapshot(entry.study, entry.candidates, entry.table, store.state(head), head.turn)
+
+    def packed(self, store: Store, head: Head) -> bytes:
+        """The study as a source for another."""
+        return self._current(store, head).packed
+
+    def _current(self, store: Store, head: Head) -> _Entry:
         entry = self._entry(store, head)
         if entry.edit is None:
             entry = replace(entry, candidates=read_candidates(entry.study, store.candidates(head)))
         if entry.edit != head.edit:
             entry = self._keep(head, entry.caught_up(store, head))
-        return Snapshot(entry.study, entry.candidates, entry.table, store.state(head), head.turn)
+        return entry
 
     def _entry(self, store: Store, head: Head) -> _Entry:
         with self._lock:

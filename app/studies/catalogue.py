@@ -2,9 +2,12 @@
 
 import asyncio
 import secrets
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from app.domain import costs
 from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
@@ -14,9 +17,10 @@ from app.domain.study import Study, known
 from app.domain.table import Table
 from app.domain.trials import Trial
 from app.domain.values import Array
-from app.engine.jobs import CheckConstraints, Snapshot
+from app.engine.jobs import Check, Snapshot
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
+from app.studies.learning import check_sources, learners, usable
 from app.studies.messages import Counts, StudyList, StudyView, TrustRegionView
 from app.studies.presenting import abridged, convergence
 from app.studies.service import Service
@@ -54,10 +58,16 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         return await service.database.write(add)
 
 
-async def check_workable(service: Service, study: Study, candidates: Array | None) -> None:
+async def check_workable(
+    service: Service, study: Study, candidates: Array | None, kept: Collection[str] = ()
+) -> None:
+    """`kept` are the sources that the study has had so far."""
     check_pairings(study, has_candidates=candidates is not None)
-    if known(study.constraints).parts:
-        await service.run(study.name, CheckConstraints(study, candidates))
+    if study.definition.learn_from:
+        await service.database.read(lambda store: check_sources(service.cache, store, study, kept))
+    structures = any(getattr(each, "smiles", None) for each in study.definition.parameters)
+    if known(study.constraints).parts or study.cost or structures:
+        await service.run(study.name, Check(study, candidates))
 
 
 def _check_same(store: Store, head: Head, new: NewStudy) -> None:
@@ -100,6 +110,10 @@ async def delete(service: Service, name: str, force: bool) -> None:
             raise StudyNotEmpty(
                 f"{shown(name)} has trials ({held}); add ?force=true to delete them"
             )
+        if not force and (others := learners(service.cache, store, name)):
+            raise StudyNotEmpty(
+                f"{shown(others)} learn from {shown(name)}; add ?force=true to delete it"
+            )
         store.delete_study(head)
 
     async with service.lock(f"{name}/change"):
@@ -124,11 +138,13 @@ class Standing(NamedTuple):
             trust_region=trust
             and TrustRegionView(restarts=trust["restarts"], length=trust["length"]),
             created_at=head.created_at,
-            warnings=abridged(stranded(study, queued)) if queued else [],
+            spent_cost=costs.spent(study, table) if study.cost else None,
+            warnings=snapshot.warnings + (abridged(stranded(study, queued)) if queued else []),
         )
 
 
 def standing(service: Service, store: Store, head: Head) -> Standing:
     snapshot = service.cache.snapshot(store, head)
+    snapshot = replace(snapshot, warnings=usable(service.cache, store, snapshot.study)[1])
     queued = store.trials(head, "queued") if snapshot.table.having("queued").any() else []
     return Standing(head, snapshot, {trial.id: trial for trial in queued})

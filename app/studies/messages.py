@@ -78,11 +78,13 @@ class StudyView(Definition):
 
     candidate_count: int | None
     counts: Counts
+    spent_cost: float | None
+    """With a `cost`: that of the trials that were issued and not abandoned."""
     convergence: Advice | None
     trust_region: TrustRegionView | None
     created_at: datetime
     warnings: list[str]
-    """Queued trials that are no longer valid and, in the answer to a change, pending ones and
+    """Sources that are gone. Queued trials that are no longer valid and, in the answer to a change, pending ones and
     impossible results."""
 
 

@@ -46,7 +46,8 @@ def abridged(warnings: list[str]) -> list[str]:
 
 
 def convergence(snapshot: Snapshot) -> Advice | None:
-    study, table, stop = snapshot.study, snapshot.table, snapshot.study.definition.stop
+    study, stop = snapshot.study, snapshot.study.definition.stop
+    table = snapshot.table.at_target(study)
     patience = stop.patience or 20 + 3 * len(study.parameters)
     if table.coming_from("model").sum() < patience:
         return None

@@ -9,6 +9,9 @@ from app.studies.messages import RecommendRequest
 
 def scope_of(study: Study, request: RecommendRequest) -> Scope:
     standing = [replace(constraint, pointer=None) for constraint in study.constraints]
+    fixed = study.read_context(request.context)
     return Scope(
-        study.read_context(request.context), standing + study.read_constraints(request.constraints)
+        study.target | fixed,
+        standing + study.read_constraints(request.constraints),
+        picks_fidelity=bool(study.target.keys() - fixed),
     )

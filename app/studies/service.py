@@ -15,6 +15,7 @@ from app.studies.cache import Cache
 from app.studies.expiry import expire_forever
 from app.studies.idempotency import Once, Reply
 from app.studies.lanes import Lanes
+from app.studies.learning import for_model
 from app.studies.line import Line
 from app.studies.workers import Compute
 
@@ -58,7 +59,7 @@ class Service:
 
     async def snapshot(self, name: str) -> Snapshot:
         def read(store: Store) -> Snapshot:
-            return self.cache.snapshot(store, self.cache.open(store, name)[0])
+            return for_model(self.cache, store, self.cache.open(store, name)[0])
 
         return await self.database.read(read)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from app.domain import queue, resuming
+from app.domain import costs, queue, resuming
 from app.domain.errors import (
     BudgetSpent,
     Infeasible,
@@ -23,6 +23,7 @@ from app.domain.validity import objections
 from app.engine.jobs import Proposal, Snapshot, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
+from app.studies.learning import for_model
 from app.studies.line import Call
 from app.studies.messages import Advice, Suggestion, SuggestRequest
 from app.studies.presenting import abridged, convergence
@@ -65,7 +66,7 @@ async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[C
             return earlier
         party[1:] = [call for call in party[1:] if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
-        return _plan(store, head, service.cache.snapshot(store, head), whole)
+        return _plan(store, head, for_model(service.cache, store, head), whole)
 
     plan = await service.database.read(read)
     if isinstance(plan, Reply):
@@ -109,7 +110,7 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         resuming.outdated(study, pending, request.context, scope.constraints) if pending else {}
     )
     outdated = [trial for trial in pending if trial.id in reasons]
-    warnings = abridged(
+    warnings = snapshot.warnings + abridged(
         [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
     )
     if resumed := [trial for trial in pending if trial.id not in reasons]:
@@ -125,11 +126,12 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         if stored
         else []
     )
-    if due:
+    if due := _affordable(study, table, due):
         taken = [trial.model_copy(update={"status": "pending"}) for trial in due]
         snapshot = replace(snapshot, table=table.updated(Table.of(study, taken)))
         chosen = {name: study.parameters[name].code(due[0].parameters[name]) for name in shared}
-        scope = replace(scope, fixed=scope.fixed | chosen)
+        picks = scope.picks_fidelity and study.target.keys().isdisjoint(shared)
+        scope = replace(scope, fixed=scope.fixed | chosen, picks_fidelity=picks)
     job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
     passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
     return _Plan(
@@ -146,12 +148,19 @@ def _within_budget(study: Study, table: Table, count: int) -> int:
     return min(count, left)
 
 
+def _affordable(study: Study, table: Table, due: list[Trial]) -> list[Trial]:
+    if not (due and study.definition.stop.max_cost):
+        return due
+    total = costs.costs(study, study.rows([trial.parameters for trial in due])).cumsum()
+    return due[: (total <= costs.left(study, table)).sum()]
+
+
 async def _propose(service: Service, plan: _Plan) -> Proposal | None:
     if not (job := plan.job):
         return None
     try:
         return await service.run(plan.head.name, job)
-    except (SpaceExhausted, Infeasible) as refusal:
+    except (SpaceExhausted, Infeasible, BudgetSpent) as refusal:
         if not plan.known:
             raise
         return Proposal(

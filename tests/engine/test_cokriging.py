@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from app.domain.algorithm import Gp
-from app.engine.models.data import Data
+from app.engine.models.data import Data, Gradients
 from app.engine.models.gp.conditioned import ConditionedGP
 from app.engine.models.gp.kernels import CONSTANT_VARIANCE
 from app.engine.models.gp.process import Problem
@@ -21,8 +21,9 @@ SLOPES = np.column_stack([4 * np.cos(4 * POINTS[:, 0]) * POINTS[:, 1], np.sin(4 
 
 
 def conditioned(kernel, noise, slopes=SLOPES, direction=0, **likelihood):
-    data = Data.of(POINTS, VALUES, np.full(7, noise), gradients=(slopes, np.full((7, 2), noise)))
-    setting = setting_of(reals("ab"), Gp(kernel=kernel), direction=direction)
+    gradients = Gradients(slopes, np.full((7, 2), noise), np.empty((7, 2, 0)))
+    data = Data.of(POINTS, VALUES, np.full(7, noise), gradients=gradients)
+    setting = setting_of(reals("ab"), Gp(kernel=kernel), direction=direction, centred=(0, 1))
     process = process_of(setting, data, LENGTHSCALES, AMPLITUDE, **LIKELIHOOD | likelihood)
     return ConditionedGP.of(process, data)
 

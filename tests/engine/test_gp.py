@@ -20,7 +20,7 @@ from app.engine.models.warp import UnitScale, Warp
 from tests.support.lab import choice, reals
 from tests.support.processes import process_of, setting_of
 
-SETTING = setting_of([*reals("ab"), choice("c", "pqr")], direction=-1)
+SETTING = setting_of([*reals("ab"), choice("c", "pqr")], direction=-1, centred=(0, 1))
 LENGTHSCALES, AMPLITUDE, LOG_NOISE, CURVATURE = np.array([0.3, 1.1, 2.0]), 1.5, -4.0, 1.5
 VARIANCE = AMPLITUDE + CONSTANT_VARIANCE
 

@@ -114,3 +114,11 @@ def test_a_lone_hit_in_a_screen_is_believed(new):
     study.tell([hit], experiment)
     advice = ok(study.post("recommend"))
     assert (advice["points"][0]["parameters"], advice["warnings"]) == (hit, [])
+
+
+def test_a_result_outside_the_possible_range_is_left_out(new):
+    study = new([real("x")], [MAXIMISE[0] | {"low": 0, "high": 100}])
+    study.tell(grid("x", [k / 20 for k in range(21)]), lambda p: 80 - 150 * (p["x"] - 0.7) ** 2)
+    study.tell([{"x": 0.22}], lambda _: 684)
+    assert study.recommend()[0]["parameters"]["x"] == pytest.approx(0.7, abs=0.02)
+    assert doubted(study) == [22]

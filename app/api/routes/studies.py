@@ -57,7 +57,7 @@ async def delete_study(
     service: Running,
     name: Name,
     force: Annotated[
-        bool, Query(description="Needed if there are results or pending trials.")
+        bool, Query(description="Needed if there are results or pending trials, or learners.")
     ] = False,
 ) -> None:
     """Deletes the study and all its trials, for good."""

@@ -42,4 +42,4 @@ class Situation:
 
     @property
     def results(self) -> int:
-        return int(self.model.table.having("completed").sum())
+        return 0 if self.model.imagined else int(self.model.table.having("completed").sum())

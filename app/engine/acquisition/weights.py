@@ -8,10 +8,12 @@ import numpy as np
 from scipy.special import ndtr
 
 from app.domain import algorithm as options
+from app.domain.costs import costs
 from app.domain.values import Array
 from app.engine.acquisition.situation import Situation
 from app.engine.models.feasibility import log_probability
 from app.engine.models.posterior import Posterior
+from app.engine.space.belief import Belief
 
 # The least chance of not failing that a point may have: as a rule, and while one of so many latest
 # trials has failed. Set so that a search along the edge of a failing region loses under a fifth of
@@ -21,8 +23,8 @@ LATEST = 6
 RISK_AVERSION = 1e6
 # What a mean squared distance of 1 from the incumbent costs, in log worth. Tuned.
 LOCALITY = 17.0
-CENTRALITY = 6.0
-AEI = 1.0
+# After so many results, a user's prior counts as it is stated. Tuned.
+PRIOR_STRENGTH = 6.0
 
 
 class Weight(ABC):
@@ -79,17 +81,26 @@ class Locality(Weight):
     def __call__(self, posterior: Posterior) -> Array:
         (score,), away = posterior.scores, posterior.features[:, self._columns] - self._centre
         gamble = ndtr(1 - (self.situation.incumbents.best - score.expected) / score.std)
-        out = away + self._centre - 0.5
-        return -gamble * (
-            self._cost * np.vecdot(away, away)
-            + CENTRALITY / max(self.situation.results, 1) * np.vecdot(out, out)
-        )
+        return -gamble * self._cost * np.vecdot(away, away)
 
 
-class Informative(Weight):
+class UserPrior(Weight):
+    """π(x)^(β/n) after n results: πBO (Hvarfner et al., 2022)."""
+
+    def __init__(self, situation: Situation) -> None:
+        super().__init__(situation)
+        self._belief = Belief(situation.model.study, situation.model.encoding.space)
+        self._power = PRIOR_STRENGTH / max(situation.results, 1)
+
     def __call__(self, posterior: Posterior) -> Array:
-        noise = self.situation.model.noise_stds**2
-        return np.log((1 - np.sqrt(noise / (noise + posterior.stds**2))).max(axis=1) + 1e-12)
+        return self._power * self._belief.log_density(posterior.rows)
+
+
+class Cost(Weight):
+    """Worth for each unit of cost (Snoek et al., 2012)."""
+
+    def __call__(self, posterior: Posterior) -> Array:
+        return -np.log(costs(self.situation.model.study, posterior.rows) + 1e-300)
 
 
 @dataclass(frozen=True)
@@ -110,9 +121,9 @@ WEIGHTS = {
         is_chance=True,
     ),
     # Several goals have no one best point, and the other bases are to be what their names say.
-    "locality": Use(Locality, lambda _, base: isinstance(base, options.Ei)),
-    "informative": Use(
-        Informative,
-        lambda s, base: AEI and isinstance(base, options.Ei) and not s.model.study.has_context,
+    "locality": Use(
+        Locality, lambda s, base: isinstance(base, options.Ei) and not s.model.imagined
     ),
+    "prior": Use(UserPrior, lambda s, _: any(p.prior for p in s.model.study.parameters.values())),
+    "cost": Use(Cost, lambda s, _: s.model.study.cost is not None),
 }

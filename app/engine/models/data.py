@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -33,6 +33,14 @@ class Summary:
         return self.quantiles[[0, -1]]
 
 
+class Gradients(NamedTuple):
+    """The three fields of `Data` about them."""
+
+    slopes: Array
+    noise: Array
+    tangents: Array
+
+
 @dataclass(frozen=True)
 class Data:
     trials: Indices
@@ -48,6 +56,8 @@ class Data:
     """Derivatives by the first few features, shape (n, few). NaN where there is none."""
     gradient_noise: Array
     """Like `noise`, for the gradients."""
+    tangents: Array
+    """How the last features, those from sources, change with the first: (n, few, last)."""
     summary: Summary
 
     @classmethod
@@ -57,10 +67,10 @@ class Data:
         values: Array,
         noise: Array | None = None,
         censoring: Array | None = None,
-        gradients: tuple[Array, Array] | None = None,
+        gradients: Gradients | None = None,
         trials: Indices | None = None,
     ) -> Self:
-        """Leaves out the rows that have no value. `gradients` come with their noise."""
+        """Leaves out the rows that have no value."""
         count, known = len(values), np.flatnonzero(~np.isnan(values))
         noise = np.full(count, np.nan) if noise is None else noise
         censoring = np.zeros(count) if censoring is None else censoring
@@ -71,7 +81,7 @@ class Data:
             noise,
             censoring,
             np.ones(count),
-            *(gradients or (features[:, :0], features[:, :0])),
+            *(gradients or Gradients(features[:, :0], features[:, :0], np.empty((count, 0, 0)))),
             Summary.of(values[known], noise[known], censoring[known]),
         )
         return data if len(known) == count else data.subset(known)

@@ -13,6 +13,7 @@ from app.engine.models.model import Model, modelled
 from app.engine.models.outcome import OutcomeModel
 from app.engine.models.posterior import outcome_samples
 from app.engine.models.warp import LARGEST
+from app.engine.space.fidelity import Fidelities
 
 # The hyperparameters are taken as known, and come from results that crowd around the best point.
 # So the model is too sure elsewhere. Tuned for 95 % of true values to lie in their intervals.
@@ -29,7 +30,23 @@ DRAWS = 200
 
 
 def predictions(model: Model, rows: Array) -> list[Prediction]:
-    """Of every outcome that can be predicted."""
+    """Of every outcome that can be predicted, each row at its own fidelity."""
+    models, places = {} if model.imagined else {-1: model}, np.full(len(rows), -1)
+    if model.study.target:
+        fidelities = Fidelities(model.study)
+        places = fidelities.nearest(rows)
+        by_code = {source.fidelity: source for source in model.sources.stand_ins}
+        for place, code in enumerate(fidelities.stand_ins):
+            if code in by_code:
+                models[place] = model.of_stand_in(by_code[code])
+    found: dict[int, Prediction] = {}
+    for place, each in models.items():
+        if len(chosen := np.flatnonzero(places == place)):
+            found |= zip(chosen.tolist(), _predictions(each, rows[chosen]), strict=True)
+    return [found.get(index, {}) for index in range(len(rows))]
+
+
+def _predictions(model: Model, rows: Array) -> list[Prediction]:
     features, columns = model.encoding.features(rows), model.study.columns(rows)
     latent = {name: calibrated(outcome, features) for name, outcome in model.outcomes.items()}
     samples, wide = (outcome_samples(model, {n: latent[n][k] for n in latent}) for k in (0, 1))

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from app.domain import judging
 from app.domain.algorithm import Gp, Neural
 from app.domain.expressions.tree import Term
 from app.domain.study import Constraint, Study
@@ -16,8 +15,8 @@ from app.engine.jobs import Snapshot, State
 from app.engine.models.formulas import Formula
 from app.engine.models.goals import Goal
 from app.engine.models.gp.separate import Integrated
-from app.engine.models.gp.training import FIT_CAPACITY
 from app.engine.models.outcome import OutcomeModel, Results
+from app.engine.models.sources import Source, Sources
 from app.engine.models.state import opened
 from app.engine.models.surrogate import Surrogate
 from app.engine.space.encoding import Encoding
@@ -35,6 +34,9 @@ class Model:
     goals: list[Goal]
     """Those that something is known about."""
     failure: Surrogate | None
+    sources: Sources
+    imagined: bool = False
+    """Its results are those that the sources expect; see `strategy.warm_start`."""
     _formulas: dict[Term, Formula] = field(default_factory=dict)
 
     @classmethod
@@ -48,25 +50,31 @@ class Model:
 
         By default it has a Gaussian process for every measured outcome.
         """
-        study, table, state = snapshot.study, snapshot.table, opened(snapshot.state)
-        own = getattr(study.definition.algorithm, "surrogate", None)
-        options = options or (own if isinstance(own, Gp) else Gp())
-        encoding = Encoding.of(study, table.rows[table.having("completed", "failed")])
-        large = len(table) * (1 + len(study.parameters) * bool(table.gradients)) > FIT_CAPACITY / 2
-        leaders = table.ids[judging.ranked(study, table, study.constraints) if large else []]
-        results = Results(study, table, encoding, encoding.features(table.rows), leaders)
+        study, state = snapshot.study, opened(snapshot.state)
+        sources = Sources.of(snapshot, gp_options(study), state)
+        names = study.measured if names is None else names
+        return cls.over(snapshot, sources, state, names, options or gp_options(study))
 
-        saved = state.setdefault("outcomes", {})
-        outcomes = {
-            name: results.model_of(name, options, saved.setdefault(name, {}))
-            for name in (study.measured if names is None else names)
-            if not np.isnan(table.outcomes[name]).all()
-        }
+    @classmethod
+    def over(
+        cls,
+        snapshot: Snapshot,
+        sources: Sources,
+        state: State,
+        names: Iterable[str],
+        options: Neural | Gp,
+    ) -> Self:
+        study, table = snapshot.study, snapshot.table.at_target(snapshot.study)
+        # The bounds of a list of candidates only enclose it, and real lists often peak at an edge.
+        results = Results.of(study, table, sources, drawn=snapshot.candidates is None)
+        outcomes, failure = results.models(names, options, state)
         goals = [goal for each in study.goals if (goal := Goal.of(study, table, each, outcomes))]
-        failure = None
-        if table.having("failed").any():
-            failure = results.model_of_failure(state.setdefault("failure", {}))
-        return cls(study, table, encoding, state, outcomes, goals, failure)
+        return cls(study, table, results.encoding, state, outcomes, goals, failure, sources)
+
+    def of_stand_in(self, source: Source) -> "Model":
+        """For predictions at its fidelity."""
+        table, encoding, outcomes = source.table, source.encoding, source.outcomes
+        return Model(self.study, table, encoding, {}, outcomes, [], source.failure, Sources())
 
     def formula(self, term: Term) -> Formula:
         if term not in self._formulas:
@@ -124,6 +132,11 @@ class Model:
     def _with(self, names: Iterable[str], make: Callable[[OutcomeModel], Surrogate]) -> Self:
         outcomes = {n: replace(self.outcomes[n], surrogate=make(self.outcomes[n])) for n in names}
         return replace(self, outcomes=outcomes)
+
+
+def gp_options(study: Study) -> Gp:
+    own = getattr(study.definition.algorithm, "surrogate", None)
+    return own if isinstance(own, Gp) else Gp()
 
 
 def modelled(study: Study, constraints: list[Constraint]) -> list[str]:

@@ -1,23 +1,25 @@
 """From a study's trials to the model of one outcome."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Protocol, Self
 
 import numpy as np
 
-from app.domain import judging
+from app.domain import judging, measurements
 from app.domain.algorithm import Gp, Neural
 from app.domain.expressions.evaluate import value
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.values import Array, Indices
 from app.engine.jobs import State
-from app.engine.models.data import Data
+from app.engine.models.data import Data, Gradients
 from app.engine.models.gp.conditioned import ConditionedGP
 from app.engine.models.gp.neighbours import Neighbourhoods
 from app.engine.models.gp.separate import Derivatives, train_derivatives
-from app.engine.models.gp.setting import Setting
-from app.engine.models.gp.training import CAPACITY, Trainer
+from app.engine.models.gp.setting import Borrowed, Setting
+from app.engine.models.gp.training import CAPACITY, FIT_CAPACITY, Trainer
 from app.engine.models.neural.network import Network
 from app.engine.models.outliers import OutlierFilter
 from app.engine.models.shape import Shape
@@ -29,6 +31,8 @@ from app.engine.space.space import Space
 
 # So many more results of a large study join its model for a search that looks somewhere else.
 EXTRA = 150
+# Stands for the failure of a trial among the names of outcomes, none of which is blank.
+FAILURE = ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,14 @@ class OutcomeModel:
         return replace(self, surrogate=self.gp.including(more))
 
 
+class Further(Protocol):
+    """Features beyond the parameters': see `sources.Sources`."""
+
+    def __call__(self, rows: Array) -> Array: ...
+
+    def borrowed(self, start: int) -> dict[str, Borrowed]: ...
+
+
 @dataclass(frozen=True)
 class Results:
     """A study's trials, ready to be modelled."""
@@ -73,9 +85,49 @@ class Results:
     features: Array
     leaders: Indices
     """The ids of the completed trials, best first."""
+    borrowed: dict[str, Borrowed]
+    impossible: dict[str, list[int]]
+    """For each outcome, the trials whose result is left out of `table` for lying out of range."""
+    centred: tuple[int, ...]
+    """See `Setting`."""
 
-    def model_of(self, name: str, options: Gp | Neural, state: State) -> OutcomeModel:
-        """Updates `state`."""
+    @classmethod
+    def of(
+        cls, study: Study, table: Table, sources: Further | None = None, drawn: bool = False
+    ) -> Self:
+        """`drawn` says that the bounds were drawn around where the optimum is expected."""
+        encoding, borrowed = Encoding.of(study, table.rows[table.having("completed", "failed")]), {}
+        if sources is not None:
+            # Only the target's results are modelled, so other fidelities under way count as it.
+            encoding, borrowed = encoding.holding(study.target), sources.borrowed(encoding.width)
+            encoding = encoding.followed_by(sources) if borrowed else encoding
+        large = len(table) * (1 + len(study.parameters) * bool(table.gradients)) > FIT_CAPACITY / 2
+        leaders = table.ids[judging.ranked(study, table, study.constraints) if large else []]
+        odd = {name: measurements.impossible(study, table, name) for name in study.measured}
+        possible = {name: np.where(odd[name], np.nan, table.outcomes[name]) for name in odd}
+        impossible = {name: table.ids[odd[name]].tolist() for name in odd}
+        table, features = replace(table, outcomes=possible), encoding.features(table.rows)
+        # A user's prior takes the place of the pull to the centre.
+        plain = np.array([drawn and not p.prior for p in study.parameters.values()])
+        owners = np.array([group.parameter for group in encoding.groups])[encoding.group_of]
+        centred = tuple(np.flatnonzero(encoding.interior & plain[owners]).tolist())
+        return cls(study, table, encoding, features, leaders, borrowed, impossible, centred)
+
+    def models(
+        self, names: Iterable[str], options: Gp | Neural, state: State
+    ) -> tuple[dict[str, OutcomeModel], ConditionedGP | None]:
+        """Of those outcomes that have a result, and of failure if there is any. Updates `state`."""
+        saved = state.setdefault("outcomes", {})
+        outcomes = {
+            name: self._model(name, options, saved.setdefault(name, {}))
+            for name in names
+            if not np.isnan(self.table.outcomes[name]).all()
+        }
+        if not (self.table.having("failed").any() or FAILURE in self.borrowed):
+            return outcomes, None
+        return outcomes, self._model_of_failure(state.setdefault("failure", {}))
+
+    def _model(self, name: str, options: Gp | Neural, state: State) -> OutcomeModel:
         shape = Shape.of(self.study, self.table, name)
         if isinstance(options, Neural):
             data = self._data(name, shape, Gp(gradients="none"))
@@ -84,9 +136,17 @@ class Results:
             network = Network(
                 some, self.encoding, shape.curvatures, options, chain, self.study.seed
             )
-            return OutcomeModel(shape, data, network)
+            return OutcomeModel(shape, data, network, doubted=self.impossible[name])
 
-        setting = Setting(self.encoding, options, shape.direction, shape.curvatures, shape.binary)
+        setting = Setting(
+            self.encoding,
+            options,
+            shape.direction,
+            shape.curvatures,
+            shape.binary,
+            borrowed=self.borrowed.get(name),
+            centred=self.centred,
+        )
         trainer, data = Trainer(setting, self.leaders), self._data(name, shape, options)
         joint = data if options.gradients == "joint" else data.without_gradients()
         screened = OutlierFilter(trainer, partial(self._is_best, name))(joint, state)
@@ -105,16 +165,17 @@ class Results:
             Neighbourhoods(gp, rest) if len(rest) else None,
             derivatives,
             state["fit"].get("signal", np.inf),
-            screened.doubted,
+            sorted(screened.doubted + self.impossible[name]),
             screened.isolated,
         )
 
-    def model_of_failure(self, state: State) -> ConditionedGP:
+    def _model_of_failure(self, state: State) -> ConditionedGP:
         """A classifier, whose pass is a failed trial."""
         failed, completed = (self.table.having(status) for status in ("failed", "completed"))
         verdicts = np.where(failed | completed, 1.0 * failed, np.nan)
         data = Data.of(self.features, verdicts, None, 2 * verdicts - 1, trials=self.table.ids)
-        trainer = Trainer(Setting(self.encoding, Gp(), binary=True), self.leaders)
+        setting = Setting(self.encoding, Gp(), binary=True, borrowed=self.borrowed.get(FAILURE))
+        trainer = Trainer(setting, self.leaders)
         return trainer.conditioned(trainer.process(data, state), data)[0]
 
     def _data(self, name: str, shape: Shape, options: Gp) -> Data:
@@ -126,8 +187,8 @@ class Results:
         gradients = None if shape.binary else self._gradients(name, options)
         return Data.of(self.features, values, noise, censoring, gradients, table.ids)
 
-    def _gradients(self, name: str, options: Gp) -> tuple[Array, Array] | None:
-        """By the features, with their noise."""
+    def _gradients(self, name: str, options: Gp) -> Gradients | None:
+        """By the features."""
         table, gradients = self.table, self.table.gradients.get(name)
         # A joint model needs no differences: it has the probes' own results.
         if (options.gradients, options.gradient_source) == ("separate", "finite"):
@@ -138,7 +199,8 @@ class Results:
             return None
         scales = self.encoding.units_per_position(table.rows)
         noise = np.nan if options.gradient_noise == "learned" else options.gradient_noise
-        return gradients[:, self.encoding.space.ordered] * scales, noise * scales
+        slopes = gradients[:, self.encoding.space.ordered] * scales
+        return Gradients(slopes, noise * scales, self.encoding.tangents(table.rows))
 
     def _is_best(self, name: str, trial: int) -> bool:
         study, table, index = self.study, self.table, np.searchsorted(self.table.ids, trial)

@@ -3,6 +3,8 @@
     version       2
     outcomes      for each: `fit`, `outliers`, a `fit` for each of its `derivatives`, a `network`
     failure       a `fit`
+    sources       for each earlier study, by name: its `outcomes` and `failure`
+    stand_ins     the same for each cheaper fidelity, by code
     trust_region  see `strategy.trust_region`
     progress      see `app.domain.stopping`
 

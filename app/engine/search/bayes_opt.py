@@ -6,7 +6,7 @@ import numpy as np
 
 from app.domain.values import Array, Indices
 from app.engine.search.descent import descended
-from app.engine.search.moves import neighbours
+from app.engine.search.moves import neighbours, sweeps
 from app.engine.search.problem import ContextualProblem
 from app.engine.space.region import Region
 
@@ -43,7 +43,7 @@ def starting_rows(
     valid = region.space.rows(region.space.positions(leaders[:20]))
     parents = valid[np.minimum(rng.geometric(0.3, NEARBY_ROWS * starts), len(valid)) - 1]
     nearby = np.vstack([valid, neighbours(region, parents, 0.3, rng)])
-    return np.vstack([rows, region.valid(nearby, rng)])
+    return np.vstack([rows, region.valid(np.vstack([nearby, *sweeps(region, valid[0])]), rng)])
 
 
 class BayesOpt:

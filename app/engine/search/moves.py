@@ -11,6 +11,8 @@ LABEL_RATE = 0.3
 DECADES = 1.3
 # Among several changes, this share of the steps shorter than a level become a whole one.
 WHOLE_STEP_RATE = 0.3
+# Random steps would miss most values of a category with more than so many.
+MANY_LABELS = 48
 
 
 def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generator) -> Array:
@@ -30,3 +32,12 @@ def neighbours(region: Region, rows: Array, reach: float, rng: np.random.Generat
     shift = np.where(whole & (np.abs(shift) < level), np.sign(shift) * level, shift)
     positions = np.where(space.ordered, space.positions(rows) + shift, rng.random(rows.shape))
     return np.where(changed, space.rows(positions), rows)
+
+
+def sweeps(region: Region, row: Array) -> list[Array]:
+    """The row with every value of each large category in turn. They may be infeasible."""
+    space, found = region.space, []
+    for index in np.flatnonzero(region.free & ~space.ordered & (space.sizes > MANY_LABELS)):
+        found.append(np.tile(row, (int(space.sizes[index]), 1)))
+        found[-1][:, index] = space.axes[index].at_level(np.arange(space.sizes[index]))
+    return found

@@ -1,5 +1,7 @@
 """Rows as features, the input of a surrogate."""
 
+from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -7,9 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from app.domain.parameters import Parameter
+from app.domain.parameters import CategoricalParameter, Parameter
 from app.domain.study import Study
 from app.domain.values import Array, Indices, Mask
+from app.engine.space import molecules
 from app.engine.space.axes import Axis, Levels, Range, axis_of
 from app.engine.space.space import Space
 
@@ -22,7 +25,7 @@ ONE_HOT_LEVELS = 48
 STRAY_SHARE = 0.05
 LEAST_SPAN = 0.1
 
-Kind = Literal["position", "level", "label", "described label", "descriptor"]
+Kind = Literal["position", "level", "label", "described label", "descriptor", "structure"]
 
 
 @dataclass(frozen=True)
@@ -35,19 +38,28 @@ class Group:
 
 
 class Encoding:
-    """The positions of ordered parameters, then each category's labels and its descriptors.
+    """The positions of ordered parameters, then each category's labels, descriptors and structure.
 
-    Two different labels are a distance of 1 apart.
+    Two different labels are a distance of 1 apart. After these `width` features may come further
+    ones, which count in no distance.
     """
 
     @classmethod
     def of(cls, study: Study, results: Array) -> Self:
         """On the bounds that fit the rows of the results, so new bounds change no prediction."""
         pairs = zip(study.versions.values(), results.T, strict=True)
-        return cls(Space(list(study.parameters), [_fitting_axis(*pair) for pair in pairs]))
+        space = Space(list(study.parameters), [_fitting_axis(*pair) for pair in pairs])
+        structures = {
+            index: molecules.views(parameter)
+            for index, parameter in enumerate(study.parameters.values())
+            if isinstance(parameter, CategoricalParameter)
+        }
+        return cls(space, structures)
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, space: Space, structures: Mapping[int, list[Array]] | None = None) -> None:
+        self.space, self._structures = space, structures or {}
+        self._held: dict[int, float] = {}
+        self._further: Callable[[Array], Array] | None = None
         self.groups = [
             Group(index, "position" if space.sizes[index] > FEW_LEVELS else "level")
             for index in np.flatnonzero(space.ordered).tolist()
@@ -59,9 +71,11 @@ class Encoding:
                 described, one_hot = axis.descriptors.shape[1], axis.size <= ONE_HOT_LEVELS
                 self._labels.append((index, axis, one_hot))
                 indexed += [] if one_hot else [len(self.groups)]
-                kind: Kind = "described label" if described else "label"
+                views = self._structures.get(index, [])
+                kind: Kind = "described label" if described or views else "label"
                 self.groups.append(Group(index, kind, axis.size if one_hot else 1))
                 self.groups += [Group(index, "descriptor")] * described
+                self.groups += [Group(index, "structure", view.shape[1]) for view in views]
 
         self.group_of = np.repeat(np.arange(len(self.groups)), [g.width for g in self.groups])
         """For each feature."""
@@ -75,16 +89,31 @@ class Encoding:
     def width(self) -> int:
         return len(self.group_of)
 
+    def holding(self, codes: Mapping[str, float]) -> Self:
+        """With these parameters at these codes, whatever a row says."""
+        other = copy(self)
+        other._held = {self.space.names.index(name): code for name, code in codes.items()}
+        return other
+
+    def followed_by(self, further: Callable[[Array], Array]) -> Self:
+        other = copy(self)
+        other._further = further
+        return other
+
     def features(self, rows: Array) -> Array:
+        if self._held:
+            rows = rows.copy()
+            rows[:, list(self._held)] = list(self._held.values())
         positions = self.space.positions(rows)
-        if not self._labels:
+        if not (self._labels or self._further):
             return positions
         blocks = [positions[:, self.space.ordered]]
         for index, axis, one_hot in self._labels:
             levels = (positions[:, index : index + 1] * axis.size).astype(int)
             blocks.append(_one_hot(levels, axis.size) if one_hot else levels)
-            blocks.append(axis.descriptors[levels[:, 0]])
-        return np.hstack(blocks)
+            tables = [axis.descriptors, *self._structures.get(index, [])]
+            blocks += [table[levels[:, 0]] for table in tables]
+        return np.hstack([*blocks, self._further(rows)] if self._further else blocks)
 
     def one_hot(self, features: Array) -> Array:
         """With the columns of indices written out too."""
@@ -101,10 +130,21 @@ class Encoding:
                 scales[:, index] = axis.units_per_position(rows[:, index])
         return scales[:, self.space.ordered]
 
+    def tangents(self, rows: Array) -> Array:
+        """Derivatives of the further features by each position, shape (rows, ordered, further)."""
+        ordered, step = np.flatnonzero(self.space.ordered), 1e-4
+        if not (self._further and len(ordered)):
+            return np.empty((len(rows), len(ordered), 0))
+        shifts, slopes = step * np.nan_to_num(self.units_per_position(rows)), []
+        for index, shift in zip(ordered, shifts.T, strict=True):
+            offsets = np.outer(shift, np.arange(rows.shape[1]) == index)
+            slopes.append(self._further(rows + offsets) - self._further(rows - offsets))
+        return np.stack(slopes, axis=1) / (2 * step)
+
     def squared_distances(self, x1: Tensor, x2: Tensor, scales: Tensor) -> Tensor:
         """Σ (scale · difference)² over the features, shape (..., m, n). Rounding may pass 0."""
         weights = scales * self._is_coordinate if self._index_columns else scales
-        a, b = x1 * weights, x2 * weights
+        a, b = x1[..., : self.width] * weights, x2[..., : self.width] * weights
         # |a|² + |b|² - 2 a·b as one product, which spares three passes over the result.
         a_norm, b_norm = a.square().sum(-1, keepdim=True), b.square().sum(-1, keepdim=True)
         left = torch.cat([-2 * a, a_norm, torch.ones_like(a_norm)], -1)

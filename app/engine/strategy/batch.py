@@ -4,12 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from app.domain import costs
 from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Sobol
 from app.domain.trials import Source
 from app.domain.values import Array
 from app.engine.jobs import Suggest
 from app.engine.models.model import Model
 from app.engine.space import probes
+from app.engine.space.belief import Belief
 from app.engine.space.region import Region
 from app.engine.space.space import Space
 from app.engine.space.tried import Tried
@@ -17,7 +19,9 @@ from app.engine.strategy import trust_region
 from app.engine.strategy.design import FEW_POINTS, Design
 from app.engine.strategy.planner import Planner
 from app.engine.strategy.rules import RULES
+from app.engine.strategy.sharing import sharing
 from app.engine.strategy.stage import Stage
+from app.engine.strategy.stand_ins import StandIns
 
 Pick = tuple[Array | None, Source]
 
@@ -37,8 +41,8 @@ class Batch:
         rows = np.vstack([table.rows[table.live], table.suggested[moved]])
         tried = Tried(self.space, rows, getattr(algorithm, "min_distance", MIN_DISTANCE))
         self.region = self.whole = Region(self.space, job.scope, job.snapshot.candidates, tried)
-        self._rules = [rule(job, self.rng) for rule, applies in RULES.items() if applies(job)]
-        for rule in self._rules:
+        self.rules = [rule(job, self.rng) for rule, applies in RULES.items() if applies(job)]
+        for rule in self.rules:
             self.region = rule.before(self.region)
 
     def fill(self) -> None:
@@ -47,11 +51,10 @@ class Batch:
             row, source = self.pick()
             if row is None:
                 return
-            if other := next(
-                filter(None, (r.instead(self.region, row) for r in self._rules)), None
-            ):
+            if other := next(filter(None, (r.instead(self.region, row) for r in self.rules)), None):
                 self.region = other
                 continue
+            row = self.at_fidelity(row, source)
             self._verify(row)
             self.rows.append(row)
             self.sources.append(source)
@@ -61,10 +64,14 @@ class Batch:
     def pick(self) -> Pick:
         return self.design.next(self.region), "fallback" if self.job.fallback else "sobol"
 
+    def at_fidelity(self, row: Array, source: Source) -> Array:
+        """Without a model, that is the target."""
+        return row
+
     def take(self, row: Array, source: Source) -> None:
         """Let the next members know about this one."""
         self.region.tried.add(row)
-        for rule in self._rules:
+        for rule in self.rules:
             self.region = rule.after(self.region, self.rows)
 
     @cached_property
@@ -75,20 +82,23 @@ class Batch:
             not isinstance(algorithm, Sobol)
             and max(algorithm.initial.count, drawn + self.job.count) <= FEW_POINTS
         )
-        return Design(len(self.space.axes), self.study.seed, self.rng, drawn, inner)
+        return Design(self.space, Belief(self.study, self.space), self.rng, drawn, inner)
 
     def _verify(self, row: Array) -> None:
         """The last word on validity, whatever chose the row. A failure leads to the fallback."""
         pairs = zip(self.study.parameters.values(), row, self.whole.free, strict=True)
         allowed = all(parameter.allows(code[None])[0] for parameter, code, free in pairs if free)
-        if not (allowed and self.whole.admits(row[None])[0]):
+        whole = self.whole
+        if self.job.scope.picks_fidelity:
+            whole = sharing(whole, list(self.study.target), row)
+        if not (allowed and whole.admits(row[None])[0]):
             raise AssertionError(f"the search returned an invalid or repeated point: {row}")
 
 
 class ModelledBatch(Batch):
     def __init__(self, job: Suggest, algorithm: Bayes | Evolution) -> None:
         super().__init__(job)
-        self.algorithm, self.stage = algorithm, Stage(job, algorithm)
+        self.algorithm, self.stage = algorithm, Stage(job, algorithm, self.whole)
         self.acquisition = algorithm.acquisition_for(len(self.study.goals))
         self.planner: Planner | None = None
         """Once the model has been asked."""
@@ -107,12 +117,21 @@ class ModelledBatch(Batch):
             self._owed = self._owed[self.region.admits(self._owed)]
             if len(self._owed):
                 return self._owed[0], "probe"
-        if stage.is_early(len(self.rows) - self.sources.count("probe")) or not stage.can_model:
+        chosen = [row for row, by in zip(self.rows, self.sources, strict=True) if by != "probe"]
+        if stage.is_early(chosen) or not stage.can_model:
             row, solving = self.design.next(self.region), self.algorithm.initial.strategy != "sobol"
             if row is not None and solving and stage.can_model:
                 row = self._planner().descending_from(row, self.region, self.acquisition)
             return row, "initial"
         return self._planned(), "model"
+
+    def at_fidelity(self, row: Array, source: Source) -> Array:
+        decided = self.rows and not self.study.target.keys().isdisjoint(self.job.shared)
+        if decided or source not in ("initial", "model") or not self.job.scope.picks_fidelity:
+            return row
+        model = self.planner.model if self.planner else None
+        budget = costs.left(self.study, self.table, self.rows)
+        return StandIns(self.study, self.table).cheaper(row, self.region, model, budget)
 
     def take(self, row: Array, source: Source) -> None:
         super().take(row, source)

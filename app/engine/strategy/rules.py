@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from app.domain import costs
+from app.domain.errors import BudgetSpent, Refusal
 from app.domain.values import Array
 from app.engine.jobs import Suggest
 from app.engine.space.region import Region
@@ -15,6 +17,8 @@ class Rule:
 
     def __init__(self, job: Suggest, rng: np.random.Generator) -> None:
         self.job, self.rng = job, rng
+        self.refusal: Refusal | None = None
+        """Set this to say why, if the batch should end early."""
 
     def before(self, region: Region) -> Region:
         """The region for the first member."""
@@ -42,7 +46,28 @@ class SharedSettings(Rule):
         return sharing.sharing(region, self.job.shared, batch[0]) if len(batch) == 1 else region
 
 
+class Budget(Rule):
+    """No member costs more than is left of `stop.max_cost`."""
+
+    def before(self, region: Region) -> Region:
+        return self.after(region, [])
+
+    def instead(self, region: Region, row: Array) -> Region | None:
+        study = self.job.snapshot.study
+        if costs.costs(study, row[None])[0] <= self._left + costs.ROUNDING * abs(self._left):
+            return None
+        self.refusal = BudgetSpent(
+            f"stop.max_cost leaves {max(round(self._left, 9), 0):g}, too little for another trial"
+        )
+        return region.requiring([costs.at_most(study, self._left)])
+
+    def after(self, region: Region, batch: list[Array]) -> Region:
+        self._left = costs.left(self.job.snapshot.study, self.job.snapshot.table, batch)
+        return region
+
+
 # Each rule, and the calls that it applies to.
 RULES: dict[type[Rule], Callable[[Suggest], bool]] = {
     SharedSettings: lambda job: bool(job.shared),
+    Budget: lambda job: bool(job.snapshot.study.definition.stop.max_cost),
 }

@@ -6,16 +6,23 @@ import numpy as np
 
 from app.domain import judging
 from app.domain.algorithm import Modelled, TrustRegion
-from app.domain.values import Indices
+from app.domain.values import Array, Indices
 from app.engine.jobs import Suggest
 from app.engine.models.model import Model, modelled
+from app.engine.space.region import Region
 from app.engine.strategy.trust_region import Epoch
+from app.engine.strategy.warm_start import warm_start
+
+# A cheaper stand-in counts for this share of a trial of the initial design.
+STAND_IN_SHARE = 1 / 3
 
 
 class Stage:
-    def __init__(self, job: Suggest, algorithm: Modelled) -> None:
-        self._job, self._algorithm = job, algorithm
-        self._study, self._table = job.snapshot.study, job.snapshot.table
+    def __init__(self, job: Suggest, algorithm: Modelled, region: Region) -> None:
+        self._job, self._algorithm, self._region = job, algorithm, region
+        self._study = job.snapshot.study
+        self._table = job.snapshot.table.at_target(self._study)
+        self._names = modelled(self._study, job.scope.constraints)
         trust, self.epoch = algorithm.trust_region, None
         self.trust = trust if isinstance(trust, TrustRegion) else TrustRegion()
         if trust:
@@ -27,28 +34,44 @@ class Stage:
     @cached_property
     def model(self) -> Model:
         """Of the outcomes that the call depends on."""
-        names = modelled(self._study, self._job.scope.constraints)
-        return Model.of(self._job.snapshot, names, self._algorithm.surrogate)
+        return self._warm or Model.of(self._job.snapshot, self._names, self._algorithm.surrogate)
 
-    def is_early(self, chosen: int) -> bool:
-        """Whether the initial design goes on after so many members of the batch, probes aside."""
-        table = self._table
-        earlier = (self._members & table.live & ~table.coming_from("probe")).sum()
-        unvaried = not chosen and self._shared_never_varied()
-        return bool(earlier + chosen < self._algorithm.initial.count or unvaried)
+    @cached_property
+    def _warm(self) -> Model | None:
+        snapshot = self._job.snapshot
+        if not (snapshot.sources or self._study.target):
+            return None
+        if self._results_differ and self._table.having("completed").sum() > 1:
+            return None
+        return warm_start(snapshot, self._region, self._names, self._algorithm.surrogate)
+
+    def is_early(self, chosen: list[Array]) -> bool:
+        """Whether the initial design goes on after these members of the batch, probes aside."""
+        table, initial = self._job.snapshot.table, self._algorithm.initial
+        rows = np.vstack(
+            [table.rows[self._members & table.live & ~table.coming_from("probe")], *chosen]
+        )
+        done = np.where(self._study.is_at_target(rows), 1, STAND_IN_SHARE).sum() + 1e-9
+        if not (done < initial.count or (not chosen and self._shared_never_varied())):
+            return False
+        # Earlier studies take its place, unless the user has asked for one.
+        informed = self._job.snapshot.sources and self.can_model and self.model.sources.earlier
+        return not informed or "count" in initial.model_fields_set
 
     def is_polishing(self, chosen: int) -> bool:
         stop = self._study.definition.stop
-        left = (stop.max_trials or np.inf) - self._table.spent() - chosen
+        left = (stop.max_trials or np.inf) - self._job.snapshot.table.spent() - chosen
         return left <= stop.polish and self._results_differ
 
     @property
     def can_model(self) -> bool:
-        return self._results_differ and len(self.ranking) > 0
+        return self._warm is not None or (self._results_differ and len(self.ranking) > 0)
 
     @cached_property
     def ranking(self) -> Indices:
         """The trials that may be the incumbent, best first. Polishing looks at every restart's."""
+        if self._warm:
+            return judging.ranked(self._study, self._warm.table, self._job.scope.constraints)
         ranking = judging.ranked(self._study, self._table, self._job.scope.constraints)
         return (
             ranking if self.is_polishing(self._job.count - 1) else ranking[self._members[ranking]]

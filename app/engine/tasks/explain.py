@@ -5,11 +5,11 @@ from scipy.special import ndtr
 from scipy.stats import qmc
 
 from app.domain import judging
-from app.domain.insights import HeldOut, Insight, Insights, LeaveOneOut
+from app.domain.insights import HeldOut, Insight, Insights, LeaveOneOut, SourceInsight
 from app.domain.parameters import BoolParameter, CategoricalParameter
 from app.domain.trials import Estimate
 from app.domain.values import Array
-from app.engine.jobs import Explain, Scope
+from app.engine.jobs import Explain, Scope, Snapshot
 from app.engine.models import estimates
 from app.engine.models.formulas import moments, standard_normals
 from app.engine.models.gp.conditioned import ConditionedGP
@@ -17,6 +17,8 @@ from app.engine.models.gp.training import CAPACITY
 from app.engine.models.model import Model
 from app.engine.models.outcome import OutcomeModel
 from app.engine.models.posterior import Posterior
+from app.engine.models.sources import correlations, earlier_studies
+from app.engine.models.state import opened
 from app.engine.models.warp import LARGEST
 from app.engine.space.space import Space
 from app.engine.strategy.optimum import Optimum, region_to_recommend_from
@@ -26,12 +28,15 @@ SOBOL_SAMPLES = 256
 # averaged over.
 JOINT_ROWS = 256
 BACKGROUND = 32
+# With fewer results, a model mostly repeats its sources.
+ENOUGH_TO_TRUST = 5
 
 
 def explain(job: Explain) -> Insights:
-    if not job.snapshot.table.having("completed").any():
-        return Insights(outcomes={})
-    model, rng = Model.of(job.snapshot), np.random.default_rng(job.snapshot.study.seed)
+    snapshot, rng = job.snapshot, np.random.default_rng(job.snapshot.study.seed)
+    if not snapshot.table.at_target(snapshot.study).having("completed").any():
+        return Insights(outcomes={}, sources=_sources(snapshot, None))
+    model = Model.of(snapshot)
     space, headrooms = Space.of(model.study), _headrooms(model, job.snapshot.candidates, rng)
     insights = {}
     for name, outcome in model.outcomes.items():
@@ -52,7 +57,30 @@ def explain(job: Explain) -> Insights:
             headroom=headrooms.get(name),
         )
     warnings = estimates.warnings(model, model.study.constraints)
-    return Insights(outcomes=insights, warnings=warnings + estimates.warnings_of_no_signal(model))
+    warnings += estimates.warnings_of_no_signal(model)
+    return Insights(outcomes=insights, sources=_sources(snapshot, model), warnings=warnings)
+
+
+def _sources(snapshot: Snapshot, model: Model | None) -> dict[str, SourceInsight]:
+    """Each is compared with the model all over the space, and averaged over the outcomes."""
+    space, found = Space.of(snapshot.study), {}
+    rows = space.rows(qmc.Sobol(len(space.axes), seed=0).random(SOBOL_SAMPLES))
+    own = {
+        name: outcome.gp.mean(model.encoding.features(rows))
+        for name, outcome in (model.outcomes.items() if model else ())
+        if model and outcome.gp and len(outcome.data) >= ENOUGH_TO_TRUST
+    }
+    for source in earlier_studies(snapshot, opened(snapshot.state)):
+        features = source.features(rows)
+        each = [
+            source.credence(name) * correlations(source.mean(name, features)[None], own[name])
+            for name in own.keys() & source.outcomes.keys()
+        ]
+        found[source.name] = SourceInsight(
+            results=int(source.table.having("completed").sum()),
+            trust=float(np.mean(each)) if each else None,
+        )
+    return found
 
 
 def _importance(gp: ConditionedGP, model: Model, space: Space) -> Array:
@@ -111,13 +139,9 @@ def _levels(
     """The outcome with each category value, less its mean over them, at settings that were run."""
     levels = {}
     for index, parameter in enumerate(model.study.parameters.values()):
-        if not isinstance(parameter, CategoricalParameter | BoolParameter):
+        if parameter.fidelity or not isinstance(parameter, CategoricalParameter | BoolParameter):
             continue
-        codes = (
-            parameter.codes
-            if isinstance(parameter, CategoricalParameter)
-            else {"false": 0, "true": 1}
-        )
+        codes = parameter.keys
         count = min(BACKGROUND, max(JOINT_ROWS // len(codes), 1))
         background = model.table.rows[
             np.searchsorted(model.table.ids, rng.permutation(outcome.data.trials)[:count])
@@ -130,9 +154,7 @@ def _levels(
         )
         means = (draws / 2 / len(background)).reshape(len(draws), len(codes), -1).sum(axis=2)
         effects = 2 * (means - (means / len(codes)).sum(axis=1, keepdims=True))
-        levels[parameter.name] = dict(
-            zip(map(str, codes), estimates.summaries(effects), strict=True)
-        )
+        levels[parameter.name] = dict(zip(codes, estimates.summaries(effects), strict=True))
     return levels
 
 
@@ -145,7 +167,9 @@ def _headrooms(
     fixed = {
         p.name: code for p, code in zip(study.parameters.values(), newest, strict=True) if p.context
     }
-    region = region_to_recommend_from(model, Scope(fixed, study.constraints), candidates)
+    region = region_to_recommend_from(
+        model, Scope(fixed | study.target, study.constraints), candidates
+    )
     if not (model.goals and len((optimum := Optimum(model, region, rng)).pool)):
         return {}
     pool = optimum.pool[rng.permutation(len(optimum.pool))[: 16 * JOINT_ROWS]]

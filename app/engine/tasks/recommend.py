@@ -20,6 +20,8 @@ def recommend(job: Recommend) -> Proposal:
     if not (valid := Region(Space.of(study), job.scope, snapshot.candidates)).is_feasible(rng):
         raise infeasibility(study, valid, rng)
     model = model_for_questions(snapshot)
+    if not model.outcomes:
+        raise NoModel("only stand-ins have results so far; observe one at the target first")
     if not model.goals:
         names = shown([goal.name for goal in study.goals])
         raise NoModel(f"no trial has a value of {names}: it is missing, or its formula undefined")

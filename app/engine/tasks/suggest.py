@@ -38,11 +38,13 @@ def _explained(proposal: Proposal, rows: Array, planner: Planner, job: Suggest) 
     posterior = Posterior(model, rows)
     whys = reasons(posterior, planner.achieved, measured(constraints))
     points = [
-        replace(point, predicted=predicted, reason=why if point.source in CHOSEN else None)
+        replace(point, predicted=predicted or None, reason=why if point.source in CHOSEN else None)
         for point, predicted, why in zip(
             proposal.points, estimates.predictions(model, rows), whys, strict=True
         )
     ]
+    if model.imagined:
+        return Proposal(points, model.state, shortage=proposal.shortage)
     state = model.state | {"progress": progress(posterior, planner.achieved)}
     return Proposal(points, state, estimates.warnings(model, constraints), proposal.shortage)
 
@@ -50,12 +52,16 @@ def _explained(proposal: Proposal, rows: Array, planner: Planner, job: Suggest) 
 def _filled(batch: Batch) -> Proposal:
     job = batch.job
     batch.fill()
-    where = " for this context" if job.scope.fixed else ""
+    where = " for this context" if job.scope.fixed.keys() - batch.study.target else ""
     where = " with the shared settings" if job.shared else where
+    refusal = next((rule.refusal for rule in batch.rules if rule.refusal), None)
     if not batch.rows:
+        if refusal:
+            raise refusal
         if not batch.whole.is_feasible(batch.rng):
             raise infeasibility(batch.study, batch.whole, batch.rng)
         raise SpaceExhausted(f"every point{where} has been tried or is pending")
     points = list(map(Proposed, map(batch.study.point, batch.rows), batch.sources))
-    shortage = f"the space is exhausted{where}" if len(points) < job.count else None
+    why = refusal.detail if refusal else f"the space is exhausted{where}"
+    shortage = why if len(points) < job.count else None
     return Proposal(points, job.snapshot.state, shortage=shortage)

@@ -37,7 +37,7 @@ def _take_the_last_points(
     study: Study, candidates: Array | None, blank: list[Trial], rest: list[Trial]
 ) -> bool:
     parameters = list(study.parameters.values())
-    context = np.array([parameter.context for parameter in parameters])
+    context = np.array([bool(p.context or p.fidelity) for p in parameters])
     sizes = [_size(parameter) for parameter in parameters]
     if candidates is None and not 0 < math.prod(sizes) <= LARGEST_GRID:
         return False

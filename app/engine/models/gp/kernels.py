@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable
 from math import log, sqrt
 
-import numpy as np
 import torch
 from gpytorch.kernels import Kernel
 from torch import Tensor
 
 from app.engine.models.gp.priors import HeavyTailedPrior, add_hyperparameter, log_variances
-from app.engine.models.gp.setting import Setting
+from app.engine.models.gp.setting import Borrowed, Setting, add_terms
+from app.engine.models.gp.transfer import SourceKernel
 from app.engine.space.encoding import Kind
 
 # The median lengthscale of each kind of feature, for a study of one parameter. Tuned. Distances
@@ -26,6 +26,7 @@ LENGTHSCALES: dict[Kind, float] = {
     "label": 1.05,
     "described label": 1.8,
     "descriptor": 0.5,
+    "structure": 1.2,
 }
 DIMENSION_POWER = 0.4
 LENGTHSCALE_BOUNDS = [0.005, 1e3]
@@ -39,13 +40,13 @@ DESCRIBED_SPREAD = 1.0
 SHARED_SPREAD = 0.8
 # The response varies more over the whole space than among the results so far. Tuned.
 LOG_AMPLITUDE, LOG_AMPLITUDE_SPREAD = 1.8, 1.2
+LOG_RESIDUAL_AMPLITUDE = 0.0  # of what sources leave unexplained
 AMPLITUDE_BOUNDS = [0.1, 30.0]
 # Wide against latent values of about 1, so that the results decide.
 CONSTANT_VARIANCE = 9.0
 SPIKE_VARIANCE = 9.0
 # A spike is expected to be a tenth of the ranges wide, and narrows as its neighbours are measured.
 SPIKE_WIDTH, SPIKE_WIDTH_BOUNDS = 0.1, (1e-3, 0.3)
-BOWL_SPREAD = 0.32
 
 
 def matern52(squares: Tensor) -> Tensor:
@@ -80,8 +81,11 @@ class StationaryKernel(Kernel):  # type: ignore[misc]
         self.group_of = torch.from_numpy(self.encoding.group_of)
         groups, size = self.encoding.groups, len(self.encoding.space.axes)
         # A category's descriptors together span as much as one of them would alone.
-        alike = Counter(groups)
-        medians = [LENGTHSCALES[g.kind] * sqrt(alike[g]) * size**DIMENSION_POWER for g in groups]
+        alike = Counter((group.parameter, group.kind) for group in groups)
+        medians = [
+            LENGTHSCALES[g.kind] * sqrt(alike[g.parameter, g.kind]) * size**DIMENSION_POWER
+            for g in groups
+        ]
         ordered = min(ORDERED_SPREAD * size**ORDERED_SPREAD_POWER, 1)
         spreads = {"position": ordered, "level": ordered, "label": LABEL_SPREAD}
         low, high = map(log, setting.bounds.lengthscale or LENGTHSCALE_BOUNDS)
@@ -96,7 +100,7 @@ class StationaryKernel(Kernel):  # type: ignore[misc]
         add_hyperparameter(
             self,
             "log_amplitude",
-            LOG_AMPLITUDE,
+            LOG_RESIDUAL_AMPLITUDE if setting.borrowed else LOG_AMPLITUDE,
             LOG_AMPLITUDE_SPREAD,
             log_variances(setting.bounds.amplitude or AMPLITUDE_BOUNDS),
             kind=HeavyTailedPrior,
@@ -108,6 +112,29 @@ class StationaryKernel(Kernel):  # type: ignore[misc]
             return amplitude.expand(x1.shape[:-1])
         scales = self.log_lengthscale.neg().exp()[self.group_of]
         return amplitude * self.correlation(self.encoding.squared_distances(x1, x2, scales))
+
+
+class StandInKernel(StationaryKernel):
+    """k(x, x') = σ(x) σ(x') · stationary(x, x'), where σ is the doubt left about the stand-ins.
+
+    It stands for their posterior covariance (Le Gratiet and Garnier, 2014), and vanishes where
+    they have been measured.
+    """
+
+    @classmethod
+    def of(cls, setting: Setting) -> "StandInKernel | None":
+        return (
+            cls(setting, setting.borrowed) if setting.borrowed and setting.borrowed.stds else None
+        )
+
+    def __init__(self, setting: Setting, borrowed: Borrowed) -> None:
+        super().__init__(setting)
+        self.columns = borrowed.stds
+        self.weights = torch.from_numpy(borrowed.weights[-len(borrowed.stds) :])
+
+    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
+        a, b = (x[..., self.columns] @ self.weights for x in (x1, x2))
+        return super().forward(x1, x2, diag) * (a * b if diag else a[..., None] * b[..., None, :])
 
 
 class ConstantKernel(Kernel):  # type: ignore[misc]
@@ -152,32 +179,13 @@ class SpikeKernel(Kernel):  # type: ignore[misc]
         return SPIKE_VARIANCE * w1[..., :, None] * w2[..., None, :] * closeness(x1, x2)
 
 
-class BowlKernel(Kernel):  # type: ignore[misc]
-    @classmethod
-    def of(cls, setting: Setting) -> "BowlKernel | None":
-        return (
-            cls(setting)
-            if BOWL_SPREAD and setting.encoding.interior.any() and not setting.binary
-            else None
-        )
-
-    def __init__(self, setting: Setting) -> None:
-        super().__init__()
-        self.columns = torch.from_numpy(np.flatnonzero(setting.encoding.interior))
-
-    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
-        from app.engine.models.gp.means import bowl
-
-        a, b = (BOWL_SPREAD * bowl(x, self.columns) for x in (x1, x2))
-        return a * b if diag else a[..., :, None] * b[..., None, :]
-
-
 # Each makes its kernel, or gives None where it does not apply.
 KERNELS: dict[str, Callable[[Setting], Kernel | None]] = {
     "stationary": StationaryKernel,
     "constant": ConstantKernel,
     "spike": SpikeKernel.of,
-    "bowl": BowlKernel.of,
+    "sources": SourceKernel.of,
+    "stand_ins": StandInKernel.of,
 }
 
 
@@ -186,11 +194,7 @@ class SumKernel(Kernel):  # type: ignore[misc]
 
     def __init__(self, setting: Setting) -> None:
         super().__init__()
-        self.terms: list[Kernel] = []
-        for name, make in KERNELS.items():
-            if (kernel := make(setting)) is not None:
-                self.add_module(name, kernel)
-                self.terms.append(kernel)
+        self.terms = add_terms(self, KERNELS, setting)
 
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False) -> Tensor:
         first, *others = (kernel.forward(x1, x2, diag=diag) for kernel in self.terms)

@@ -15,14 +15,15 @@ from app.engine.models.warp import Link, Probit, Warp
 
 # Log variances in latent units, and their standard deviations: wide, since results may be exact or
 # all noise. Stated noise is believed, unless the results plainly scatter more.
-LOG_NOISE, LOG_NOISE_SPREAD = -7.0, 4.5
+LOG_NOISE, LOG_NOISE_SPREAD = -5.5, 4.5
 NOISE_BOUNDS = [3e-4, 2.0]
 LOG_EXCESS_NOISE, LOG_EXCESS_NOISE_SPREAD = -18.0, 3.0
 LOG_GRADIENT_NOISE, LOG_GRADIENT_NOISE_SPREAD = -7.0, 4.0
 GRADIENT_NOISE_BOUNDS = [3e-3, 100.0]
 # The least noise variance of a derivative, which covers the rounding in its difference.
 GRADIENT_NOISE_FLOOR = 1e-5
-CURVATURE_SPREAD = 1.3  # tuned
+# The warp is expected to magnify the good end, where small differences matter. Tuned.
+CURVATURE, CURVATURE_SPREAD = 1.2, 1.3
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,8 @@ class WarpedGaussianLikelihood(Module):  # type: ignore[misc]
             prior = LOG_NOISE, LOG_NOISE_SPREAD
             bounds = log_variances(setting.bounds.noise or NOISE_BOUNDS)
         add_hyperparameter(self, "log_noise", *prior, bounds)
-        add_hyperparameter(self, "curvature", 0.0, CURVATURE_SPREAD, setting.curvatures)
+        tilt = setting.direction * CURVATURE
+        add_hyperparameter(self, "curvature", tilt, CURVATURE_SPREAD, setting.curvatures)
         if data.derivative_count:
             prior = LOG_GRADIENT_NOISE, LOG_GRADIENT_NOISE_SPREAD
             bounds = log_variances(GRADIENT_NOISE_BOUNDS)

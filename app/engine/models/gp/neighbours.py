@@ -28,7 +28,7 @@ class Neighbourhoods:
 
     def predict(self, features: Array) -> tuple[Array, Array]:
         gp, count = self.gp, min(NEIGHBOURS, len(self.rest))
-        found = self._tree.query(features * self._scales, range(1, count + 1), APPROXIMATION)[1]
+        found = self._tree.query(self._scaled(features), range(1, count + 1), APPROXIMATION)[1]
         used, places = np.unique(found, return_inverse=True)
         near = self.rest.subset(used)
 
@@ -47,10 +47,10 @@ class Neighbourhoods:
         mean = means[: len(features)] + np.vecdot(gain, excess[places])
         return mean, np.sqrt(np.maximum(variance, 1e-12))
 
-    @cached_property
-    def _scales(self) -> Array:
-        return np.exp(-self.gp.log_lengthscales)[self.gp.process.setting.encoding.group_of]
+    def _scaled(self, features: Array) -> Array:
+        group_of = self.gp.process.setting.encoding.group_of
+        return features[:, : len(group_of)] * np.exp(-self.gp.log_lengthscales)[group_of]
 
     @cached_property
     def _tree(self) -> KDTree:
-        return KDTree(self.rest.features * self._scales, balanced_tree=False, compact_nodes=False)
+        return KDTree(self._scaled(self.rest.features), balanced_tree=False, compact_nodes=False)

@@ -15,7 +15,7 @@ from app.engine.models.data import Data
 from app.engine.models.gp.censoring import Sites, propagated
 from app.engine.models.gp.kernels import SumKernel
 from app.engine.models.gp.likelihoods import Observed, ProbitLikelihood, WarpedGaussianLikelihood
-from app.engine.models.gp.means import BowlMean
+from app.engine.models.gp.means import SumMean
 from app.engine.models.gp.priors import BoundedPrior
 from app.engine.models.gp.setting import Setting
 from app.engine.models.warp import Link
@@ -45,6 +45,7 @@ class Inputs:
     def of(cls, data: Data) -> Self:
         rows, axes = data.derivatives
         steps = STENCIL * (axes[:, None] == np.arange(data.features.shape[1]))
+        steps[:, steps.shape[1] - data.tangents.shape[2] :] = STENCIL * data.tangents[rows, axes]
         points = np.vstack(
             [data.features, data.features[rows] + steps, data.features[rows] - steps]
         )
@@ -87,7 +88,7 @@ class GaussianProcess(Module):  # type: ignore[misc]
     def __init__(self, setting: Setting, data: Data) -> None:
         super().__init__()
         self.setting = setting
-        self.mean = BowlMean(setting)
+        self.mean = SumMean(setting)
         self.kernel = SumKernel(setting)
         self.likelihood = (
             ProbitLikelihood() if setting.binary else WarpedGaussianLikelihood(setting, data)

@@ -9,6 +9,7 @@ from app.engine.jobs import State
 from app.engine.models.data import Data
 from app.engine.models.gp.conditioned import ConditionedGP
 from app.engine.models.gp.process import GaussianProcess
+from app.engine.models.gp.setting import Setting
 from app.engine.models.gp.training import Trainer
 from app.engine.models.surrogate import Surrogate
 from app.engine.models.warp import Link
@@ -23,7 +24,7 @@ def train_derivatives(
     trainer: Trainer, data: Data, value: ConditionedGP, state: State
 ) -> Derivatives:
     """Models of the latent value's derivatives. Updates `state`."""
-    setting = replace(trainer.setting, direction=0, curvatures=(0.0, 0.0), isolated=None)
+    setting = Setting(trainer.setting.encoding, trainer.setting.options)
     trainer, models = replace(trainer, setting=setting), {}
     for axis in np.unique(data.derivatives[1]).tolist():
         slopes, noise = (

@@ -86,7 +86,13 @@ class Trainer:
         space, isolated = self.setting.encoding.space, self.setting.isolated
         kinds = [self.setting.binary, data.summary.all_stated, data.derivative_count > 0]
         spikes = 0 if isolated is None else len(isolated)
-        return [*map(float, kinds), spikes, *(space.high - space.low)[space.ordered].tolist()]
+        sources = len(self.setting.borrowed.means) if self.setting.borrowed else 0
+        return [
+            *map(float, kinds),
+            spikes,
+            sources,
+            *(space.high - space.low)[space.ordered].tolist(),
+        ]
 
     def _is_due(self, data: Data, state: State, form: list[float]) -> bool:
         count, refit = len(data), self.setting.refit

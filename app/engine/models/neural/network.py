@@ -40,6 +40,7 @@ class Network(Surrogate):
         self.link = Warp.most_normal(data.summary.scale, data.summary.quantiles, (low, high))
         self._inputs = self._one_hot(data.features)
         self._latent = torch.from_numpy(self.link(data.values))
+        self._sides = torch.from_numpy(data.censoring) if data.censoring.any() else None
         given = self.link.width(data.values, data.noise) ** 2
         self._learned = torch.from_numpy(data.learned_share)
         self._known_noise = torch.from_numpy(np.nan_to_num(given) + NOISE_FLOOR)
@@ -99,9 +100,13 @@ class Network(Surrogate):
     def _advance(self, steps: int) -> torch.Tensor:
         for _ in range(steps):
             variance = self._known_noise + self._learned * self._log_noise.exp()
-            misfit = (self._forward(self._weights, self._inputs) - self._latent).square() / variance
+            z = (self._forward(self._weights, self._inputs) - self._latent) / variance.sqrt()
+            misfit = (z.square() + variance.log()) / 2
+            if self._sides is not None:  # a bound has the probability of lying beyond it
+                beyond = -torch.special.log_ndtr(self._sides * z)
+                misfit = torch.where(self._sides == 0, misfit, beyond)
             self._weights.grad = self._log_noise.grad = None
-            (0.5 * (misfit + variance.log()).mean()).backward()  # type: ignore[no-untyped-call]
+            misfit.mean().backward()  # type: ignore[no-untyped-call]
             self._sampler.step()
         if not self._weights.isfinite().all():
             raise FloatingPointError("the SGLD chain diverged; lower its learning_rate")
