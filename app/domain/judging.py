@@ -50,12 +50,11 @@ def pareto(points: Array) -> Mask:
 def feasible(study: Study, table: Table, constraints: Sequence[Constraint]) -> Mask:
     """Completed trials that meet every constraint. One that lacks a limited outcome does not."""
     met = table.having("completed") & admissible(study, table, constraints)
-    exact, leeway = study.columns(table.rows, table.outcomes), Leeway(study.tolerances)
     for condition in measured(constraints).parts:
         met &= ~rests_on_impossible(study, table, condition)
         # A bound meets it only if every value that it may stand for does.
-        for columns in list(alternatives(study, table, condition)) or [exact]:
-            met &= np.atleast_2d(holds(condition, columns, leeway)).all(axis=0)
+        for columns in alternatives(study, table, condition):
+            met &= holds(condition, columns, Leeway(study.tolerances))
     return met
 
 

@@ -17,41 +17,47 @@ NOISE_SHARE = 0.1
 NOISE_DEVIATIONS = 3
 HAIR = 1e-9
 # How far beyond a bound its true value is tried, in multiples of the bound.
-STEPS = np.array([HAIR, 0.01, 0.1, 0.25, 0.5, 0.75, 1, 2, 4, 10, 100, 1e4, 1e12])[:, None]
+STEPS = (HAIR, 0.01, 0.1, 0.25, 0.5, 0.75, 1, 2, 4, 10, 100, 1e4, 1e12)
 
 
 def alternatives(study: Study, table: Table, expression: Node) -> Iterator[Columns]:
-    """Values that the bounds in an expression may stand for, in columns of (steps, trials).
+    """What the results in an expression may truly be: themselves, unless some are bounds.
 
-    They are moved one at a time, then all together. Interval arithmetic would find that
+    Bounds are moved one at a time, then all together. Interval arithmetic would find that
     `a / (a + b)` may fall as `a` rises.
     """
     columns = study.columns(table.rows, table.outcomes)
-    moved = {name: _beyond(study, table, name) for name in expression.names & table.censored.keys()}
-    for name, values in moved.items():
-        yield columns | {name: values}
-    if len(moved) > 1:
-        yield columns | moved
+    if not (bounded := expression.names & table.censored.keys()):
+        yield columns
+        return
+    for step in STEPS:
+        moved = {name: _beyond(study, table, name, step) for name in bounded}
+        for name, values in moved.items():
+            yield columns | {name: values}
+        if len(moved) > 1:
+            yield columns | moved
 
 
 @np.errstate(all="ignore")
-def _beyond(study: Study, table: Table, name: str) -> Array:
+def _beyond(study: Study, table: Table, name: str, step: float) -> Array:
     """Short of the outcome's limit, for a formula may divide by it."""
     bounds, sides = table.outcomes[name], table.censored[name]
     low, high = study.outcomes[name].limits
     room = np.where(sides < 0, bounds - low, high - bounds).clip(0, sys.float_info.max)
-    steps = np.minimum(STEPS * np.where(bounds == 0, 1, np.abs(bounds)), (1 - HAIR) * room)
-    return (bounds + sides * steps).clip(-sys.float_info.max, sys.float_info.max)
+    distance = np.minimum(step * np.where(bounds == 0, 1, np.abs(bounds)), (1 - HAIR) * room)
+    return (bounds + sides * distance).clip(-sys.float_info.max, sys.float_info.max)
 
 
 def extremes(
     study: Study, table: Table, name: str, of: Callable[[Array], Array] = np.asarray
 ) -> tuple[Array, Array]:
     """The least and the most that an outcome, or a function of it, may truly be in each trial."""
-    term = study.terms[name]
-    tried = [of(value(term, columns)) for columns in alternatives(study, table, term)]
-    values = np.vstack(tried or [of(table.values(study, name))])
-    return np.fmin.reduce(values), np.fmax.reduce(values)
+    term, least = study.terms[name], np.full(len(table), np.nan)
+    most = least
+    for columns in alternatives(study, table, term):
+        values = of(value(term, columns))
+        least, most = np.fmin(least, values), np.fmax(most, values)
+    return least, most
 
 
 def rests_on_impossible(study: Study, table: Table, expression: Node) -> Mask:
