@@ -128,7 +128,7 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     tab.page.keyboard.press("Enter")
     tab.enter(tab.dialog, {"y": "5"})
     ok(study.correct(1, parameters={"x": 0.3125}))
-    expect(tab.page.locator("main table")).to_contain_text("0.3125")
+    expect(tab.page.locator("[aria-label=Trials] table")).to_contain_text("0.3125")
     tab.save("Save correction")
     trial = study.get("trials/1")
     assert trial["parameters"] == {"x": 0.3125, "wet": 0.1, "base": "A"}

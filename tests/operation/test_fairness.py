@@ -22,6 +22,7 @@ from app.studies.workers import LocalWorkers
 from tests.support.inline import Inline, inline_service
 from tests.support.lab import Campaign, ok, real
 from tests.support.programs import eventually
+from tests.support.sheets import send
 
 RESULT = {"parameters": {"x": 0}, "outcomes": {"y": 1}}
 
@@ -131,6 +132,17 @@ def test_slow_requests_of_one_study_leave_the_database_to_the_others(
             assert small.best()[0]["id"] == 1
         for call in calls:
             call.result()
+
+
+def test_an_import_makes_its_rows_ready_without_the_writer(tmp_path, monkeypatch):
+    with inline_service(tmp_path) as http, ThreadPoolExecutor(1) as pool:
+        busy, small = Campaign(http, [real("x")]), Campaign(http, [real("x")])
+        with Gate(Store.save, lambda _, head, *__: head.name == busy.name) as gate:
+            monkeypatch.setattr(Store, "save", lambda *given: gate(*given))
+            upload = pool.submit(send, busy, "x,y\n0.5,1\n")
+            eventually(lambda: gate.held)
+            small.observe(RESULT)
+        assert ok(upload.result())["imported"] == len(busy.trials()) == 1
 
 
 def test_a_write_that_was_overtaken_is_worked_out_again(tmp_path, database, monkeypatch):

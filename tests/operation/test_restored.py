@@ -11,8 +11,10 @@ from sqlalchemy import delete, insert, select, update
 from app.storage.database import Database
 from app.storage.tables import metadata, trials
 from app.storage.transfer import back_up
+from app.studies import importing
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, ok, real
+from tests.support.sheets import send, values
 
 
 def test_metadata_that_is_stored_above_the_limits_stays_readable(tmp_path, database):
@@ -77,6 +79,26 @@ def test_a_change_is_not_taken_for_a_lost_one(site):
         restore()
         ok(http.patch(study.path, json={"parameters": [real("T", low, low + 20)]}))
         assert study.points() == [{"T": low + 10}]
+
+
+def test_an_import_is_not_written_under_a_lost_change(site, monkeypatch):
+    first, second, save = site
+    study = Campaign(first, [real("T")])
+    restore, draft = save(), importing._draft
+
+    def rename(http, name):
+        ok(http.patch(study.path, json={"parameters": [real(name, renamed_from="T")]}))
+
+    def overtaken(*given):
+        monkeypatch.undo()
+        restore()
+        rename(second, "kept")
+        return draft(*given)
+
+    rename(first, "lost")
+    monkeypatch.setattr(importing, "_draft", overtaken)
+    ok(send(study, "T,y\n0.5,1\n"))
+    assert values(study) == [{"kept": 0.5, "y": 1}]
 
 
 def test_results_that_were_lost_leave_the_cache_whoever_writes_next(site):
