@@ -32,7 +32,7 @@ def _check_prior(parameter: Parameter, prior: Prior) -> None:
     if parameter.context or parameter.fidelity:
         raise invalid("context and fidelity have no best value to expect")
     if prior.weights is not None:
-        if not (keys := parameter.keys):
+        if not (keys := parameter.named_codes):
             raise invalid('a range takes "mean" and "std"', "weights")
         for key in (key for key in prior.weights if key not in keys):
             raise invalid(not_among(key, "one of the values", keys), "weights", key)

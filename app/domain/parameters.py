@@ -82,7 +82,7 @@ class BaseParameter(Value):
         return "any value"
 
     @property
-    def keys(self) -> dict[str, float]:
+    def named_codes(self) -> dict[str, float]:
         """The code of each listed value, by its name as a key of a JSON object."""
         return {}
 
@@ -192,7 +192,7 @@ class ListParameter(BaseParameter):
         return {v: float(i if self.holds_text else v) for i, v in enumerate(self.values)}
 
     @property
-    def keys(self) -> dict[str, float]:
+    def named_codes(self) -> dict[str, float]:
         return {str(value): code for value, code in self.codes.items()}
 
     @cached_property
@@ -248,7 +248,7 @@ class CategoricalParameter(ListParameter):
     @model_validator(mode="after")
     def _check_smiles(self) -> Self:
         if self.smiles is not None:
-            keys = self.keys
+            keys = self.named_codes
             if unknown := sorted(self.smiles.keys() - keys):
                 raise ValueError("smiles: " + not_among(unknown[0], "one of the values", keys))
             if missing := [key for key in keys if key not in self.smiles]:
@@ -285,7 +285,7 @@ class BoolParameter(BaseParameter):
         return bool(code)
 
     @property
-    def keys(self) -> dict[str, float]:
+    def named_codes(self) -> dict[str, float]:
         return {"false": 0, "true": 1}
 
 

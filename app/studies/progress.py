@@ -61,7 +61,7 @@ def _progress(head: Head, study: Study, table: Table) -> Progress:
         ids=table.ids.tolist(),
         statuses=np.array(STATUSES, dtype=object)[table.statuses].tolist(),
         feasible=feasible.tolist(),
-        goals={goal.name: table.values(study, goal.name).tolist() for goal in study.goals},
+        goals={g.name: table.at_target(study).values(study, g.name).tolist() for g in study.goals},
         best=table.ids[judging.best_among(study, table, feasible)].tolist(),
         improvements=table.ids[_improvements(study, table, feasible)].tolist(),
         spent=table.spent(),

@@ -151,6 +151,13 @@ class Insight(Answer):
 
 
 @dataclass(frozen=True)
+class SourceInsight(Answer):
+    results: int
+    trust: float | None
+    """From 1 for a study that agrees with this one, through 0, to -1 for an opposite one."""
+
+
+@dataclass(frozen=True)
 class StudyInfo(Answer):
     """A study's definition, and where it stands."""
 
@@ -168,6 +175,9 @@ class StudyInfo(Answer):
     trust_region: dict[str, Any] | None
     created_at: datetime
     warnings: list[str]
+    learn_from: list[str] = field(default_factory=list)
+    cost: str | None = None
+    spent_cost: float | None = None
 
 
 @dataclass(frozen=True)

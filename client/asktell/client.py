@@ -44,8 +44,8 @@ class Client:
     ) -> Study:
         """Create a study, or carry on with it if it exists with this definition.
 
-        `more` holds any other field of a definition: `constraints`, `candidates`, `algorithm`,
-        `stop`, `expire_after`, `seed`.
+        `more` holds any other field of a definition: `constraints`, `candidates`, `learn_from`,
+        `cost`, `algorithm`, `stop`, `expire_after`, `seed`.
         """
         definition = {"name": name, "parameters": parameters, "outcomes": outcomes, **more}
         info = self._connection.call(StudyInfo, "POST", "/studies", definition, key=new_key())

@@ -17,6 +17,7 @@ from asktell.answers import (
     Recommendation,
     Side,
     Status,
+    SourceInsight,
     StudyInfo,
     Suggestion,
     Trial,
@@ -222,6 +223,11 @@ class Study:
         """For each measured outcome: what matters, the fit, the noise and the headroom."""
         return self._call(dict[str, Insight], "GET", f"{self._path}/insights", field="outcomes")
 
+    def sources(self) -> dict[str, SourceInsight]:
+        """How far each study of `learn_from` is trusted."""
+        path = f"{self._path}/insights"
+        return self._call(dict[str, SourceInsight], "GET", path, field="sources")
+
     def import_file(
         self,
         file: str | PathLike[str] | bytes,
@@ -251,8 +257,8 @@ class Study:
         return self._call(list[Point], "GET", f"{self._path}/candidates", field="candidates")
 
     def change(self, **fields: Any) -> StudyInfo:
-        """Replace, each one whole, any of `parameters`, `outcomes`, `constraints`, `algorithm`,
-        `stop` and `expire_after`."""
+        """Replace, each one whole, any of `parameters`, `outcomes`, `constraints`, `learn_from`,
+        `cost`, `algorithm`, `stop` and `expire_after`."""
         return self._call(StudyInfo, "PATCH", self._path, fields)
 
     def delete(self, *, force: bool = False) -> None:

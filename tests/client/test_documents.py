@@ -65,6 +65,11 @@ def test_the_python_page(execute, client):
     assert (counts["completed"] + counts["failed"], counts["pending"]) == (17, 0)
 
 
+def test_the_recipes_for_what_the_lab_knows(execute, client):
+    execute(sys.executable, "-c", "\n".join(blocks("docs/knowledge.md", "python")))
+    assert client.study("coupling-6").info().learn_from == ["coupling-5"]
+
+
 def test_the_command_line_page(execute, tmp_path):
     with Server(tmp_path) as fresh:  # the page speaks of the first demo
         script = "\n".join(blocks("docs/command-line.md", "sh"))

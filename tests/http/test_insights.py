@@ -12,7 +12,7 @@ def test_importance_fit_and_noise_of_a_known_response(new, count):
         new([*reals("abc"), choice("k", "pq")], [*MINIMISE, {"name": "static"}, {"name": "never"}]),
         random.Random(0),
     )
-    assert study.get("insights") == {"outcomes": {}, "warnings": []}
+    assert study.get("insights") == {"outcomes": {}, "sources": {}, "warnings": []}
     points = [
         {name: draw.random() for name in "abc"} | {"k": draw.choice("pq")} for _ in range(count)
     ]

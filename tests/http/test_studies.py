@@ -69,7 +69,7 @@ def test_another_definition_under_the_same_name_is_refused(new, http, change):
         ({"parameters": [choice("x", [[1], {}])]}, "/parameters/0/values", "all strings"),
         ({"parameters": [choice("x", "ab", descriptors={"a": {"k": 1}})]}, "/parameters/0", '"b"'),
         ({"parameters": [real("x\0")]}, "/parameters/0/name", "control"),
-        ({"parameters": [choice(c, range(2000)) for c in "pqr"]}, "/parameters", "5000"),
+        ({"parameters": [choice(c, range(20_000)) for c in "pqr"]}, "/parameters", "50000"),
         ({"parameters": [real("y")]}, "/outcomes/0/name", "twice"),
         ({"outcomes": [{"name": "y"}]}, "/outcomes", "goal"),
         ({"outcomes": [{"name": "y", "goal": "target"}]}, "/outcomes/0", "target"),

@@ -73,8 +73,11 @@ class Locality(Weight):
 
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation)
-        encoding = situation.model.encoding
-        self._columns = np.flatnonzero(encoding.interior)
+        study, encoding = situation.model.study, situation.model.encoding
+        # The search must be free to move to where experiments are cheap.
+        self._columns = encoding.interior_of(
+            study.parameters.keys() - getattr(study.cost, "names", ())
+        )
         self._centre = encoding.features(situation.incumbents.row[None])[0, self._columns]
         self._cost = LOCALITY / len(encoding.space.axes)
 

@@ -108,9 +108,8 @@ class Results:
         impossible = {name: table.ids[odd[name]].tolist() for name in odd}
         table, features = replace(table, outcomes=possible), encoding.features(table.rows)
         # A user's prior takes the place of the pull to the centre.
-        plain = np.array([drawn and not p.prior for p in study.parameters.values()])
-        owners = np.array([group.parameter for group in encoding.groups])[encoding.group_of]
-        centred = tuple(np.flatnonzero(encoding.interior & plain[owners]).tolist())
+        plain = [name for name, each in study.parameters.items() if drawn and not each.prior]
+        centred = tuple(encoding.interior_of(plain))
         return cls(study, table, encoding, features, leaders, borrowed, impossible, centred)
 
     def models(

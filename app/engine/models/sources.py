@@ -28,6 +28,8 @@ from app.engine.space.fidelity import Fidelities
 from app.engine.space.space import Space
 
 LEAST_RESULTS = 3
+# Log odds. A study that a user names is likelier to hold a signal than just any results. Tuned.
+BENEFIT_OF_DOUBT = 3.0
 # Every point that the search tries is compared with every result of the earlier studies in use.
 # So these are the most relevant ones: at most so many, with so many results together.
 MOST_IN_USE, MOST_RESULTS = 8, 1600
@@ -75,7 +77,7 @@ class Source:
         """The chance that an earlier study's results are more than noise."""
         if self.fidelity is not None or name == FAILURE:
             return 1.0
-        return float(expit(self.outcomes[name].log_odds_of_signal))
+        return float(expit(self.outcomes[name].log_odds_of_signal + BENEFIT_OF_DOUBT))
 
     def mean(self, name: str, features: Array) -> Array:
         """Latent, and about 0 on average. That of failure keeps its level: it has one scale."""

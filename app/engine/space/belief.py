@@ -38,7 +38,10 @@ class Belief:
         """The likeliest row. A parameter without a prior is in the middle of its range."""
         positions = np.full((1, len(self._space.axes)), 0.5)
         for index, (parameter, prior) in self._priors.items():
-            axis, codes = self._space.axes[index], np.array(list(parameter.keys.values()), float)
+            axis, codes = (
+                self._space.axes[index],
+                np.array(list(parameter.named_codes.values()), float),
+            )
             if prior.mean is not None:
                 codes = np.array([prior.mean])
             likeliest = codes[[_density(parameter, prior, axis, codes).argmax()]]
@@ -51,6 +54,6 @@ def _density(parameter: Parameter, prior: Prior, axis: Axis, codes: Array) -> Ar
     if prior.mean is not None and prior.std is not None:
         offsets = prior.mean * np.log(codes / prior.mean) if axis.log else codes - prior.mean
         return np.nan_to_num(np.exp(-((offsets / prior.std) ** 2) / 2))
-    given, keys = prior.weights or {}, parameter.keys
+    given, keys = prior.weights or {}, parameter.named_codes
     listed, weights = np.array(sorted((keys[key], given.get(key, 1)) for key in keys)).T
     return np.interp(codes, listed, weights / weights.max())

@@ -1,6 +1,6 @@
 """Rows as features, the input of a surrogate."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from copy import copy
 from dataclasses import dataclass
 from typing import Literal, Self
@@ -11,7 +11,7 @@ from torch import Tensor
 
 from app.domain.parameters import CategoricalParameter, Parameter
 from app.domain.study import Study
-from app.domain.values import Array, Indices, Mask
+from app.domain.values import Array, Indices
 from app.engine.space import molecules
 from app.engine.space.axes import Axis, Levels, Range, axis_of
 from app.engine.space.space import Space
@@ -79,8 +79,6 @@ class Encoding:
 
         self.group_of = np.repeat(np.arange(len(self.groups)), [g.width for g in self.groups])
         """For each feature."""
-        self.interior: Mask = np.array([g.kind == "position" for g in self.groups])[self.group_of]
-        """The features that are positions on a continuum, or among many levels."""
         self._is_index = np.isin(self.group_of, indexed)
         self._index_columns = np.flatnonzero(self._is_index).tolist()
         self._is_coordinate = torch.from_numpy(~self._is_index).double()
@@ -88,6 +86,14 @@ class Encoding:
     @property
     def width(self) -> int:
         return len(self.group_of)
+
+    def interior_of(self, names: Container[str]) -> list[int]:
+        """These parameters' features that are positions on a continuum, or among many levels."""
+        return [
+            column  # these groups come first, with one feature each
+            for column, group in enumerate(self.groups)
+            if group.kind == "position" and self.space.names[group.parameter] in names
+        ]
 
     def holding(self, codes: Mapping[str, float]) -> Self:
         """With these parameters at these codes, whatever a row says."""

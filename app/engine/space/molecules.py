@@ -46,7 +46,7 @@ def views(parameter: CategoricalParameter) -> list[Array]:
     """By properties and by substructures, each of shape (values by rising code, components)."""
     if not (smiles := parameter.smiles):
         return []
-    keys = parameter.keys
+    keys = parameter.named_codes
     return _views(tuple(smiles.get(key) for key in sorted(keys, key=keys.__getitem__)))
 
 

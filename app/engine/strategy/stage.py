@@ -41,7 +41,8 @@ class Stage:
         snapshot = self._job.snapshot
         if not (snapshot.sources or self._study.target):
             return None
-        if self._results_differ and self._table.having("completed").sum() > 1:
+        # Results that are all alike, where the sources expected the best, speak against them.
+        if self._table.having("completed").sum() > 1:
             return None
         return warm_start(snapshot, self._region, self._names, self._algorithm.surrogate)
 

@@ -1,4 +1,4 @@
-"""A model for a study that has sources, but no results of its own to tell points apart.
+"""A model for a study that has sources, but too few results to have a scale of its own.
 
 The initial design is run in the imagination: a few points get the results that the sources expect,
 in the units of one of them. So goals, formulas, limits and failure all work as they do later.
@@ -36,7 +36,7 @@ def warm_start(
     whole = Region(region.space, region.scope, region.candidates)
     if not (sources.all and len(rows := whole.sample(IMAGINED, np.random.default_rng(study.seed)))):
         return None
-    # The study's own few results are on another scale. Like trials under way, they are believed.
+    # The study's own result is on another scale. Like a trial under way, it is believed.
     own = snapshot.table.at_target(study)
     statuses = np.where(own.having("completed"), STATUSES.index("pending"), own.statuses)
     own = replace(own.with_results(own.having("failed")), statuses=statuses.astype(np.int8))

@@ -141,7 +141,7 @@ def _levels(
     for index, parameter in enumerate(model.study.parameters.values()):
         if parameter.fidelity or not isinstance(parameter, CategoricalParameter | BoolParameter):
             continue
-        codes = parameter.keys
+        codes = parameter.named_codes
         count = min(BACKGROUND, max(JOINT_ROWS // len(codes), 1))
         background = model.table.rows[
             np.searchsorted(model.table.ids, rng.permutation(outcome.data.trials)[:count])

@@ -2,7 +2,7 @@
 
 import { axis, chart, colour, dots, line } from "./charts.js";
 import { card, empty, facts, fill, h, table } from "./dom.js";
-import { estimate, interval, number, percent, titleOf, withUnit } from "./format.js";
+import { count, estimate, interval, number, percent, titleOf, withUnit } from "./format.js";
 import { openTrial } from "./result.js";
 
 export function insightPanels() {
@@ -50,6 +50,17 @@ export function insightPanels() {
     card("Predicted against measured", null, quality, plot.element),
   );
   return { element, show };
+}
+
+export function sourcesCard(sources) {
+  const rows = Object.entries(sources).map(([name, { results, trust }]) => [
+    name,
+    count(results),
+    trust?.toFixed(2) ?? "too early to tell",
+  ]);
+  const hint = h("p.hint", "1 agrees with this study, 0 is unrelated, and -1 is opposite.");
+  const listing = h("div.scroll.short", { tabindex: 0 }, table(["Study", "Results", "Trust"], rows));
+  return rows.length > 0 && card("Earlier studies", null, hint, listing);
 }
 
 function bars(importance) {

@@ -4,7 +4,7 @@
 import { get, idsWith, newestTrials, pathOf } from "./api.js";
 import { card, empty, fill, h, menu } from "./dom.js";
 import { goalsOf, sentence } from "./format.js";
-import { insightPanels } from "./insights.js";
+import { insightPanels, sourcesCard } from "./insights.js";
 import { recommendedPanel } from "./recommended.js";
 import { slicesPanel } from "./slices.js";
 
@@ -24,6 +24,7 @@ export function modelPanels() {
   const explanation = insightPanels();
   const error = h("p.error", { role: "alert" });
   const warnings = h("div.stack", { hidden: true });
+  const sources = h("div");
   const panels = h(
     "div.stack",
     error,
@@ -31,6 +32,7 @@ export function modelPanels() {
     warnings,
     card("What each setting does", outcome.element, slices.element),
     explanation.element,
+    sources,
   );
   const waitingForResults = card(
     "The model",
@@ -80,6 +82,7 @@ export function modelPanels() {
         warnings,
         news.map((warning) => h("p.advice", sentence(warning))),
       );
+      fill(sources, sourcesCard(learned.sources));
       await explain();
     } finally {
       restUntil = performance.now() + REST * (performance.now() - started);

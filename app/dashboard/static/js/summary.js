@@ -2,7 +2,7 @@
 
 import { get, pathOf } from "./api.js";
 import { button, fill, h } from "./dom.js";
-import { count, counted, goalsOf, MISSING, result, sentence, withUnit } from "./format.js";
+import { count, counted, goalsOf, MISSING, number, result, sentence, withUnit } from "./format.js";
 import { openTrial } from "./result.js";
 
 const tile = (label, value, note) => h("div.tile", h("span", label), h("strong", value), note);
@@ -13,7 +13,7 @@ export function summaryPanel() {
   async function update(study, progress) {
     const { completed, pending, queued, failed, abandoned } = study.counts;
     const feasible = progress.feasible.filter(Boolean).length;
-    const budget = study.stop.max_trials;
+    const { max_trials: budget, max_cost: funds } = study.stop;
     fill(
       element,
       await bestTile(study, progress),
@@ -21,6 +21,7 @@ export function summaryPanel() {
       tile("Pending", count(pending), h("small", `${count(queued)} queued`)),
       tile("Failed", count(failed), h("small", `${count(abandoned)} abandoned`)),
       budget && tile("Budget used", count(progress.spent), h("small", `of ${count(budget)}`)),
+      study.cost && tile("Cost so far", number(study.spent_cost), funds && h("small", `of ${funds}`)),
       study.convergence && h("p.advice", `Converged. ${sentence(study.convergence.detail)}`),
       study.warnings.length > 0 &&
         h("p.advice.scroll.short", study.warnings.map(sentence).join("\n")),

@@ -16,7 +16,7 @@ from app.engine.models.gp.priors import add_hyperparameter
 from app.engine.models.gp.setting import Borrowed, Setting
 
 # Standard deviations of the weight of the sources' average, and of each one's own. Tuned.
-AVERAGE_SPREAD = 0.5
+AVERAGE_SPREAD = 1.0
 OWN_SPREAD = 0.4
 
 
