@@ -3,7 +3,7 @@
 python -m benchmarks.ablation [--tables FOLDER] [--blocks 2] [--first-seed 0]
 
 Each campaign has about half of the heuristics switched off, by the rows of a Hadamard matrix. So
-every campaign informs every heuristic, where one at a time would take nine times as many.
+every campaign informs every heuristic, where one at a time would take several times as many.
 """
 
 import argparse

@@ -77,6 +77,16 @@ def crowding_under_noise(new):
     return 1 / np.median([math.dist(p.values(), q.values()) for p, q in pairs])
 
 
+def sameness_under_noise(new):
+    """How sure the model already is of the next point, against the noise."""
+    ratios = []
+    for seed in range(4):
+        study, draw = new(reals("ab"), seed=seed), random.Random(seed)
+        study.tell(scattered("ab", 30, seed), lambda p: bowl(p) + draw.gauss(0, 0.03))  # noqa: B023
+        ratios.append(0.03 / study.suggest()[0]["predicted"]["y"]["std"])
+    return np.mean(ratios)
+
+
 def step_from_the_best(new):
     return np.mean([math.dist(point.values(), best.values()) for point, best in next_points(new)])
 
@@ -91,6 +101,7 @@ EFFECTS = {
     "outlier filter": (error_beside_a_mistake, 0.01),
     "scaled uncertainty": (regret_under_context, 0.0084),
     "noise margin": (crowding_under_noise, 10),
+    "novelty": (sameness_under_noise, 0),
     "locality": (step_from_the_best, 0.245),
 }
 

@@ -16,7 +16,8 @@ HEURISTICS = {
         "acquisition.bases.STD_SCALE_UNDER_CONTEXT": 1,
     },
     "noise margin": {"acquisition.bases.NOISE_MARGIN": 0},
-    "locality": {"acquisition.weights.LOCALITY": 0},
+    "locality": {"acquisition.weights.LOCALITY": 0, "acquisition.weights.CENTRALITY": 0},
+    "novelty": {"acquisition.weights.NOVELTY": 0},
 }
 
 

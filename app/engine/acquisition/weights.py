@@ -23,6 +23,9 @@ LATEST = 6
 RISK_AVERSION = 1e6
 # What a mean squared distance of 1 from the incumbent costs, in log worth. Tuned.
 LOCALITY = 17.0
+# And a squared distance of 1 from the centre, over the number of results. Tuned.
+CENTRALITY = 6.0
+NOVELTY = 1.0  # 0 switches the weight off
 # After so many results, a user's prior counts as it is stated. Tuned.
 PRIOR_STRENGTH = 6.0
 
@@ -65,7 +68,7 @@ class Feasibility(Weight):
 
 
 class Locality(Weight):
-    """A prior that better points lie near the best one (after πBO, Hvarfner et al., 2022).
+    """A prior that better points lie near the best one and, early on, near the centre.
 
     A Gaussian process is most in doubt in the far corners, and expected improvement alone spends
     many experiments there. Distance counts against a gamble, but not against a certain gain.
@@ -73,18 +76,31 @@ class Locality(Weight):
 
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation)
-        study, encoding = situation.model.study, situation.model.encoding
+        model, encoding = situation.model, situation.model.encoding
         # The search must be free to move to where experiments are cheap.
-        self._columns = encoding.interior_of(
-            study.parameters.keys() - getattr(study.cost, "names", ())
-        )
-        self._centre = encoding.features(situation.incumbents.row[None])[0, self._columns]
-        self._cost = LOCALITY / len(encoding.space.axes)
+        names = model.study.parameters.keys() - getattr(model.study.cost, "names", ())
+        self._columns = encoding.interior_of(names)
+        self._best = encoding.features(situation.incumbents.row[None])[0, self._columns]
+        self._near_best = LOCALITY / len(encoding.space.axes)
+        centred = np.isin(self._columns, model.centred)
+        self._near_centre = centred * CENTRALITY / max(situation.results, 1)
 
     def __call__(self, posterior: Posterior) -> Array:
-        (score,), away = posterior.scores, posterior.features[:, self._columns] - self._centre
+        (score,), positions = posterior.scores, posterior.features[:, self._columns]
         gamble = ndtr(1 - (self.situation.incumbents.best - score.expected) / score.std)
-        return -gamble * self._cost * np.vecdot(away, away)
+        from_best = self._near_best * ((positions - self._best) ** 2).sum(axis=1)
+        return -gamble * (from_best + (positions - 0.5) ** 2 @ self._near_centre)
+
+
+class Novelty(Weight):
+    """1 - noise / √(noise² + std²): augmented expected improvement (Huang et al., 2006).
+
+    Where the model is already surer than one measurement, another teaches little.
+    """
+
+    def __call__(self, posterior: Posterior) -> Array:
+        (noise,), (score,) = self.situation.model.noise_stds, posterior.scores
+        return np.log1p(NOVELTY * (1e-12 - noise / np.hypot(noise, score.std)))
 
 
 class UserPrior(Weight):
@@ -126,6 +142,10 @@ WEIGHTS = {
     # Several goals have no one best point, and the other bases are to be what their names say.
     "locality": Use(
         Locality, lambda s, base: isinstance(base, options.Ei) and not s.model.imagined
+    ),
+    # Under context, each run has to be good, however well it is known.
+    "novelty": Use(
+        Novelty, lambda s, base: isinstance(base, options.Ei) and not s.model.study.has_context
     ),
     "prior": Use(UserPrior, lambda s, _: any(p.prior for p in s.model.study.parameters.values())),
     "cost": Use(Cost, lambda s, _: s.model.study.cost is not None),

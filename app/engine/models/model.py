@@ -35,6 +35,8 @@ class Model:
     """Those that something is known about."""
     failure: Surrogate | None
     sources: Sources
+    centred: tuple[int, ...] = ()
+    """The features along which better results are expected in the middle than at the ends."""
     imagined: bool = False
     """Its results are those that the sources expect; see `strategy.warm_start`."""
     _formulas: dict[Term, Formula] = field(default_factory=dict)
@@ -69,7 +71,17 @@ class Model:
         results = Results.of(study, table, sources, drawn=snapshot.candidates is None)
         outcomes, failure = results.models(names, options, state)
         goals = [goal for each in study.goals if (goal := Goal.of(study, table, each, outcomes))]
-        return cls(study, table, results.encoding, state, outcomes, goals, failure, sources)
+        return cls(
+            study,
+            table,
+            results.encoding,
+            state,
+            outcomes,
+            goals,
+            failure,
+            sources,
+            results.centred,
+        )
 
     def of_stand_in(self, source: Source) -> "Model":
         """For predictions at its fidelity."""
