@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -93,7 +94,7 @@ class Model:
             self._formulas[term] = Formula.of(self.study, self.table, term)
         return self._formulas[term]
 
-    @property
+    @cached_property
     def noise_stds(self) -> Array:
         """Of each goal's score. A formula's is not known, and counts as none."""
         sources = [goal.source for goal in self.goals]

@@ -1,5 +1,6 @@
 """Many-start local search: random steps over all parameters, then descent over continuous ones."""
 
+import math
 from typing import Literal, Self
 
 import numpy as np
@@ -135,7 +136,10 @@ class BayesOpt:
                 problem, rows, scores, children[region.tried.lacks(children)]
             )
         if thorough:
-            rested = descended(problem, rows[: (self.starts + 1) // 2], self._landscape == "ridges")
+            # They share one L-BFGS, so a few end higher than more would in as many steps.
+            patient = self._landscape == "ridges"
+            count = math.ceil(self.starts / (2 if patient else 4))
+            rested = descended(problem, rows[:count], patient)
             rows, scores = self._survivors(problem, rows, scores, rested)
         return rows, scores
 

@@ -1,7 +1,7 @@
 """L-BFGS over the continuous parameters that no known constraint involves."""
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from app.domain.values import Array
 from app.engine.search.problem import ContextualProblem
@@ -43,7 +43,7 @@ def descended(problem: ContextualProblem, rows: Array, patient: bool) -> Array:
         starts[:, moving].ravel() / UNIT,
         jac=True,
         method="L-BFGS-B",
-        bounds=[(0, 1 / UNIT)] * (count * width),
+        bounds=Bounds(0, 1 / UNIT),
         options=PATIENT if patient else BRIEF,
     )
     rested = placed(result.x.reshape(count, 1, width) * UNIT)

@@ -147,24 +147,23 @@ class Encoding:
             slopes.append(self._further(rows + offsets) - self._further(rows - offsets))
         return np.stack(slopes, axis=1) / (2 * step)
 
-    def squared_distances(self, x1: Tensor, x2: Tensor, scales: Tensor) -> Tensor:
-        """Σ (scale · difference)² over the features, shape (..., m, n). Rounding may pass 0."""
+    def scaled_distances(self, x1: Tensor, x2: Tensor, scales: Tensor) -> Tensor:
+        """√Σ (scale · difference)² over the features, shape (..., m, n)."""
         weights = scales * self._is_coordinate if self._index_columns else scales
         a, b = x1[..., : self.width] * weights, x2[..., : self.width] * weights
-        # |a|² + |b|² - 2 a·b as one product, which spares three passes over the result.
-        a_norm, b_norm = a.square().sum(-1, keepdim=True), b.square().sum(-1, keepdim=True)
-        left = torch.cat([-2 * a, a_norm, torch.ones_like(a_norm)], -1)
-        squares = left @ torch.cat([b, torch.ones_like(b_norm), b_norm], -1).mT
+        distances = torch.cdist(a, b, compute_mode="use_mm_for_euclid_dist")
+        if not self._index_columns:
+            return distances
+        squares = distances.square() + 1e-300  # the root has no slope at 0
         for column in self._index_columns:
             differ = x1[..., :, None, column] != x2[..., None, :, column]
             squares = squares + differ * scales[column].square()
-        return squares
+        return squares.sqrt()
 
     def distances(self, left: Array, right: Array) -> Array:
         """Between features, with every parameter on its own range. Shape (m, n)."""
         ones = torch.ones(self.width, dtype=torch.float64)
-        squares = self.squared_distances(torch.from_numpy(left), torch.from_numpy(right), ones)
-        return squares.clamp_min_(0).sqrt_().numpy()
+        return self.scaled_distances(torch.from_numpy(left), torch.from_numpy(right), ones).numpy()
 
 
 def _one_hot(levels: Array | Indices, size: int) -> Array:

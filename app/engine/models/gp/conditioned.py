@@ -47,7 +47,7 @@ class ConditionedGP(Surrogate):
         noise = joint.noise.numpy()[: len(data)]
         return cls(process, joint.link, data, problem.inputs, factor, whitened, noise)
 
-    @property
+    @cached_property
     def noise_std(self) -> float:
         return float(np.sqrt(np.median(self.noise)))
 
@@ -69,6 +69,7 @@ class ConditionedGP(Surrogate):
         prior, cross = self._prior(features)
         return prior + cross @ self._weights
 
+    @torch.inference_mode()
     def predict(self, features: Array) -> tuple[Array, Array]:
         mean, projection = self.projected(features)
         x = torch.from_numpy(features)

@@ -49,21 +49,21 @@ SPIKE_VARIANCE = 9.0
 SPIKE_WIDTH, SPIKE_WIDTH_BOUNDS = 0.1, (1e-3, 0.3)
 
 
-def matern52(squares: Tensor) -> Tensor:
+def matern52(r: Tensor) -> Tensor:
     """(1 + s + s²/3) exp(-s), with s = √5 r (Rasmussen and Williams, eq. 4.17)."""
-    s = squares.mul_(5).clamp_min_(1e-30).sqrt_()
-    return (s + 1).addcmul_(s, s, value=1 / 3).mul_(s.neg().exp_())
+    minus_s = r * -sqrt(5)
+    return (1 - minus_s).addcmul_(r, r, value=5 / 3).mul_(minus_s.exp_())
 
 
-def matern32(squares: Tensor) -> Tensor:
+def matern32(r: Tensor) -> Tensor:
     """(1 + s) exp(-s), with s = √3 r."""
-    s = squares.mul_(3).clamp_min_(1e-30).sqrt_()
-    return (s + 1).mul_(s.neg().exp_())
+    minus_s = r * -sqrt(3)
+    return (1 - minus_s).mul_(minus_s.exp_())
 
 
-def rbf(squares: Tensor) -> Tensor:
+def rbf(r: Tensor) -> Tensor:
     """exp(-r²/2)."""
-    return squares.mul_(-0.5).exp_()
+    return r.square().mul_(-0.5).exp_()
 
 
 CORRELATIONS = {"matern52": matern52, "matern32": matern32, "rbf": rbf}
@@ -111,7 +111,7 @@ class StationaryKernel(Kernel):  # type: ignore[misc]
         if diag:
             return amplitude.expand(x1.shape[:-1])
         scales = self.log_lengthscale.neg().exp()[self.group_of]
-        return amplitude * self.correlation(self.encoding.squared_distances(x1, x2, scales))
+        return amplitude * self.correlation(self.encoding.scaled_distances(x1, x2, scales))
 
 
 class StandInKernel(StationaryKernel):
@@ -171,7 +171,7 @@ class SpikeKernel(Kernel):  # type: ignore[misc]
         scales = self.log_width.neg().exp().expand(self.encoding.width)
 
         def closeness(left: Tensor, right: Tensor) -> Tensor:
-            return rbf(self.encoding.squared_distances(left, right, scales))
+            return rbf(self.encoding.scaled_distances(left, right, scales))
 
         w1, w2 = (closeness(x, self.centres).amax(-1) for x in (x1, x2))
         if diag:
