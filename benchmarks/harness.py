@@ -14,12 +14,14 @@ from tests.support.server import Server
 
 
 @contextmanager
-def service(**settings):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(folder, **{"workers": 2} | settings) as server,
-    ):
-        yield server
+def service(checkout=None, **settings):
+    """From this checkout or another, on the same installed libraries."""
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(folder, **{"workers": 2} | settings)
+        if checkout:
+            server.environment["PYTHONPATH"] = str(Path(checkout).resolve())
+        with server:
+            yield server
 
 
 def timed(work, *arguments):
