@@ -1,5 +1,5 @@
-# Any Debian or Ubuntu image whose `python` has venv and a version that asktell supports.
-ARG BASE_IMAGE=python:3.11-slim-bookworm
+# Any Debian or Ubuntu image whose `python` is 3.15, with venv.
+ARG BASE_IMAGE=python:3.15-slim
 
 FROM $BASE_IMAGE AS build
 ARG TORCH_INDEX_URL=https://download.pytorch.org/whl/cpu

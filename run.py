@@ -32,9 +32,9 @@ def failure(problem: str) -> SystemExit:
 
 
 def unsupported() -> str:
-    """Why the pinned torch and moocore have no build for this Python, if they have none."""
-    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
-        return f"Python {platform.python_version()} is not supported; use 3.11, 3.12, 3.13 or 3.14"
+    """Why the service cannot run on this Python, if it cannot."""
+    if sys.version_info[:2] != (3, 15):
+        return f"Python {platform.python_version()} is not supported; use 3.15"
     if sys.implementation.name != "cpython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
         return "only the standard build of CPython is supported, not PyPy or a free-threaded one"
     system, machine = platform.system(), platform.machine()
@@ -103,18 +103,23 @@ def ensure_pip() -> None:
         )
 
 
-def install(*arguments: str, advice: str = "") -> None:
+def install(*arguments: str) -> None:
     if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *arguments], cwd=ROOT):
-        raise failure(f"pip failed, for the reason above. Mend that, and run this again{advice}")
+        raise failure("pip failed, for the reason above. Mend that, and run this again")
 
 
-def install_cpu_torch() -> None:
+def prefer_cpu_torch() -> None:
     """On Linux, PyPI's torch brings gigabytes of CUDA. Elsewhere it is the CPU build already."""
     pin = next(line for line in PINS.read_text().splitlines() if line.startswith("torch=="))
-    torch = "--no-deps", f"{pin}+cpu"
+    pip = PYTHON, "-m", "pip", "install", "--no-deps", "--retries", "1", f"{pin}+cpu"
     # A mirror or a folder of wheels may have it, and a lab's machine may reach nothing else.
-    if sys.platform == "linux" and quietly(PYTHON, "-m", "pip", "install", *torch).returncode:
-        install(*torch, "--index-url", TORCH_INDEX, advice=". TORCH_INDEX_URL can name a mirror")
+    indexes = (), ("--index-url", TORCH_INDEX)
+    if sys.platform == "linux" and all(quietly(*pip, *index).returncode for index in indexes):
+        print(
+            "The CPU build of torch is out of reach, so this takes the usual one, which needs "
+            "5 GB more. TORCH_INDEX_URL can name a mirror.",
+            file=sys.stderr,
+        )
 
 
 def check_torch() -> None:
@@ -140,9 +145,9 @@ def set_up(extras: str) -> None:
     if done.exists() and done.read_text() == digest:
         return
     check_folder()
-    print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr)
+    print("Installing into .venv. This takes a few minutes, once.", file=sys.stderr)
     ensure_pip()
-    install_cpu_torch()
+    prefer_cpu_torch()
     install("--constraint", PINS.name, "--editable", f".{extras}")
     check_torch()
     done.write_text(digest)
@@ -160,7 +165,7 @@ def hand_over(command: "list[str]") -> None:
 def main(arguments: "list[str]") -> None:
     if not arguments:
         raise SystemExit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script runs before pip can check
+    if sys.version_info < (3, 15):
         raise failure(unsupported())
     try:
         if arguments[0] == "test":

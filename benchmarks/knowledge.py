@@ -41,7 +41,7 @@ def campaign(http, problem, seed, parameters=None, **more):
 
 
 def relative(problem, rng, related=True):
-    """An experiment on a similar system: its optimum is moved, and it has its own scale and bumps."""
+    """An experiment on a similar system, with a moved optimum, and its own scale and bumps."""
     floats = np.array([parameter["type"] == "float" for parameter in problem.parameters])
     shift, bumps = rng.normal(0, 0.06, len(floats)) * floats, waves(rng, len(floats), 0.8)
     spread, scale = problem.truth(problem.random_rows(256, rng)).std(), 10 ** rng.normal()
@@ -153,9 +153,7 @@ def speed(http):
         first, _ = timed(learner.ask, 1)
         seconds = waits(learner, response(seed=3), 1, 20)
         ratio = f"{np.median(seconds) / plain:.1f} times the plain wait"
-        print(
-            f"{count} sources of {results}: {milliseconds(seconds)} ms, {ratio}; first {first:.1f} s"
-        )
+        print(f"{count} × {results}: {milliseconds(seconds)} ms, {ratio}; first {first:.1f} s")
 
     groups = ["O", "N", "F", "Cl", "C#N", "C(=O)O", "OC", "S", "C(F)(F)F", "N(C)C", "Br", "CC"]
     rings = (f"c1c({a})cc({b})c({c})c1C{d}" for a, b, c, d in itertools.product(groups, repeat=4))

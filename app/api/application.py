@@ -21,6 +21,7 @@ from app.settings import Settings
 from app.storage.database import Database
 from app.studies.service import running
 from app.studies.workers import Compute, LocalWorkers
+lazy from app.studies.cluster import DaskWorkers  # Dask is slow to import
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +86,4 @@ def _tune_interpreter() -> None:
 def _workers(settings: Settings) -> Compute:
     if not settings.dask_scheduler:
         return LocalWorkers(settings.workers, settings.compute_seconds)
-    from app.studies.cluster import DaskWorkers  # Dask is slow to import
-
     return DaskWorkers(settings.dask_scheduler, settings.compute_seconds)

@@ -6,7 +6,7 @@ from itertools import product
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from app.domain.errors import Refusal
-from app.engine.jobs import Answer, Job
+from app.engine.jobs import Job
 from app.studies.workers import Compute
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60, 300)
@@ -59,7 +59,7 @@ class Measured:
     def check(self) -> None:
         self._compute.check()
 
-    async def run(self, job: Job[Answer]) -> Answer:
+    async def run[Answer](self, job: Job[Answer]) -> Answer:
         start, result = time.perf_counter(), "done"
         try:
             return await self._compute.run(job)

@@ -1,4 +1,4 @@
-"""The `asktell` command. Heavy imports wait inside commands, so that `--help` is quick."""
+"""The `asktell` command. Heavy imports are lazy, so that `--help` is quick."""
 
 import io
 import sys

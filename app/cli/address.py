@@ -1,13 +1,11 @@
 """Where the service is."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from app.cli.local import configured
-
-if TYPE_CHECKING:
-    import asktell
+lazy import asktell
 
 Url = Annotated[
     str | None,
@@ -20,9 +18,7 @@ Url = Annotated[
 RETRY_SECONDS = 2  # someone is waiting at the prompt
 
 
-def connect(url: str | None, retry_for: float = RETRY_SECONDS) -> "asktell.Client":
-    import asktell
-
+def connect(url: str | None, retry_for: float = RETRY_SECONDS) -> asktell.Client:
     if url:
         return asktell.Client(url, retry_for=retry_for)
     with configured() as settings:

@@ -4,16 +4,15 @@ import itertools
 import sys
 import time
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from app.cli import reactor
 from app.cli.address import Url, connect
 from app.cli.terminal import one_line_errors, say
-
-if TYPE_CHECKING:
-    import asktell
+lazy import asktell
+lazy from app.cli.temporary import temporary_service
 
 commands = typer.Typer()
 
@@ -31,14 +30,10 @@ def demo(
     url: Url = None,
 ) -> None:
     """Optimise a simulated reactor under drifting humidity. Starts a service if none is running."""
-    import asktell
-
     with one_line_errors(), ExitStack() as stack:
         client = stack.enter_context(connect(url))
         temporary = not url and not _answers()
         if temporary:
-            from app.cli.temporary import temporary_service
-
             say(f"No service answers at {client.url}, so the demo starts a temporary one.")
             address = stack.enter_context(temporary_service())
             client = stack.enter_context(asktell.Client(address, api_key=""))
@@ -56,8 +51,6 @@ def demo(
 
 
 def _answers() -> bool:
-    import asktell
-
     try:
         with connect(None, retry_for=0) as client:
             client.studies()
@@ -66,7 +59,7 @@ def _answers() -> bool:
     return True
 
 
-def _campaign(client: "asktell.Client", trials: int) -> None:
+def _campaign(client: asktell.Client, trials: int) -> None:
     taken = {study.name for study in client.studies()}
     name = next(name for n in itertools.count(1) if (name := f"demo-{n}") not in taken)
     study = client.create_study(name, reactor.PARAMETERS, reactor.OUTCOMES, seed=1)

@@ -4,12 +4,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy import uvicorn
+lazy from pydantic import ValidationError
 
-if TYPE_CHECKING:
-    from app.settings import Settings
+lazy from app.api.application import create_app
+lazy from app.settings import Settings
+lazy from app.storage import transfer
+lazy from app.storage.database import Database
+lazy from app.storage.engines import UnusableDatabase
+lazy from app.storage.transfer import back_up
 
 commands = typer.Typer()
 
@@ -31,11 +37,6 @@ def serve(
     database: DatabaseUrl = None,
 ) -> None:
     """Run the service. Each option is also a variable: ASKTELL_HOST, and so on."""
-    import uvicorn
-
-    from app.api.application import create_app
-    from app.storage.database import Database
-
     with configured(host=host, port=port, database=database) as settings:
         app = create_app(settings, Database(settings.database))
     _allow_many_connections()
@@ -65,8 +66,6 @@ def backup(
     file: Annotated[Path, typer.Argument(help="The new file.")], database: DatabaseUrl = None
 ) -> None:
     """Save every study in one SQLite file. Safe while the service runs."""
-    from app.storage.transfer import back_up
-
     with configured(database=database) as settings:
         print(f"Studies saved in {file}: {back_up(settings.database, file)}")
 
@@ -79,8 +78,6 @@ def copy(
     ] = None,
 ) -> None:
     """Copy every study to another database: to move to PostgreSQL, or to restore a backup."""
-    from app.storage import transfer
-
     with configured(database=target) as settings:
         print(f"Studies copied: {transfer.copy(source, settings.database)}")
 
@@ -97,13 +94,8 @@ def _allow_many_connections() -> None:
 
 
 @contextmanager
-def configured(**options: Any) -> Iterator["Settings"]:
+def configured(**options: Any) -> Iterator[Settings]:
     """Options come before variables. What the user can mend is said without a traceback."""
-    from pydantic import ValidationError
-
-    from app.settings import Settings
-    from app.storage.engines import UnusableDatabase
-
     try:
         yield Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:

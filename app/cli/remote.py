@@ -2,15 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from app.cli.address import Url, connect
 from app.cli.terminal import failure, one_line_errors, printable, say
-
-if TYPE_CHECKING:
-    import asktell
+lazy import asktell
 
 commands = typer.Typer()
 
@@ -96,7 +94,7 @@ def _column(option: str) -> tuple[str, str | None]:
     return header, name or None
 
 
-def _describe(report: "asktell.ImportReport") -> None:
+def _describe(report: asktell.ImportReport) -> None:
     lead = "Dry run, nothing changed. Would import" if report.dry_run else "Imported"
     say(
         f"{lead}: {report.imported} new, {report.completed} completing a trial, "

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+lazy import logging
 
 import typer
+
+lazy import asktell
 
 
 def printable(text: object) -> str:
@@ -21,10 +24,6 @@ def failure(*causes: object) -> SystemExit:
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
-    import logging
-
-    import asktell
-
     # The commands print warnings themselves.
     logging.getLogger("asktell").setLevel(logging.CRITICAL)
     try:

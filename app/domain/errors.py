@@ -4,9 +4,7 @@ import difflib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import ClassVar, NamedTuple, TypeVar
-
-Item = TypeVar("Item")
+from typing import ClassVar, NamedTuple
 
 MAX_FAULTS = 50  # in one answer
 
@@ -127,7 +125,7 @@ def within(*path: str | int) -> Iterator[None]:
         raise
 
 
-def located(body: Item | list[Item]) -> list[tuple[tuple[int, ...], Item]]:
+def located[Item](body: Item | list[Item]) -> list[tuple[tuple[int, ...], Item]]:
     """The items of a body that is one object or an array of them, each after its path."""
     if isinstance(body, list):
         return [((index,), item) for index, item in enumerate(body)]

@@ -76,7 +76,7 @@ def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Ind
         np.nan_to_num(losses(study, table), nan=np.inf),
         feasible(study, table, constraints),
     )
-    keys: list[Array | Mask] = [scores[:, 0]]
+    keys: list[Array | Indices | Mask] = [scores[:, 0]]
     if len(study.goals) > 1:
         leading = np.zeros(len(table), dtype=bool)
         leading[met] = pareto(scores[met])

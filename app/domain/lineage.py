@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from app.domain.parameters import (
 )
 from app.domain.values import Array, Point
 
-Item = TypeVar("Item")
 Variable = Parameter | Outcome
 
 
@@ -34,7 +33,7 @@ class Carry:
     previous: Point
 
     @classmethod
-    def between(cls, old: Definition, new: Definition) -> "Carry":
+    def between(cls, old: Definition, new: Definition) -> Carry:
         # Both fields may stay in a definition after they have done their work.
         before = variables(old)
         fresh = [v for name, v in variables(new).items() if name not in before]
@@ -52,7 +51,7 @@ class Carry:
     def __bool__(self) -> bool:
         return bool(self.renames or self.previous)
 
-    def renamed(self, values: Mapping[str, Item]) -> dict[str, Item]:
+    def renamed[Item](self, values: Mapping[str, Item]) -> dict[str, Item]:
         return {self.renames.get(name, name): item for name, item in values.items()}
 
     def point(self, point: Point) -> Point:

@@ -54,7 +54,7 @@ class Table:
     censored: dict[str, Array]  # -1 below the value, 1 above, else 0; likewise
 
     @classmethod
-    def of(cls, study: Study, records: Sequence[Record]) -> "Table":
+    def of(cls, study: Study, records: Sequence[Record]) -> Table:
         rows = study.rows([record.parameters for record in records])
         suggested = rows.copy()
         moved = {i: record.suggested for i, record in enumerate(records) if record.suggested}
@@ -83,7 +83,7 @@ class Table:
             censored={name: censored[name] for name in study.measured if name in censored},
         )
 
-    def updated(self, news: "Table") -> "Table":
+    def updated(self, news: Table) -> Table:
         """With later versions of some trials, and with new trials, whose ids are the highest."""
         places = np.searchsorted(self.ids, news.ids)
         added = places == len(self)
@@ -104,9 +104,11 @@ class Table:
             result[places] = new
             return result
 
-        return Table(*map(merged, vars(self), vars(self).values(), vars(news).values()))
+        return Table(
+            *map(merged, vars(self), vars(self).values(), vars(news).values(), strict=False)
+        )
 
-    def with_results(self, kept: Mask) -> "Table":
+    def with_results(self, kept: Mask) -> Table:
         """The other finished trials count as abandoned."""
         dropped = self.having("completed", "failed") & ~kept
         return replace(
@@ -115,7 +117,7 @@ class Table:
             outcomes={name: np.where(dropped, np.nan, v) for name, v in self.outcomes.items()},
         )
 
-    def at_target(self, study: Study) -> "Table":
+    def at_target(self, study: Study) -> Table:
         """Without the results of cheaper stand-ins."""
         return self.with_results(study.is_at_target(self.rows)) if study.target else self
 

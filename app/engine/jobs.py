@@ -2,7 +2,7 @@
 
 import pickle
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from app.domain.insights import Insights
 from app.domain.study import Constraint, Study
@@ -12,7 +12,6 @@ from app.domain.values import Array, Point
 
 # Plain JSON, stored with the study. The engine starts afresh on a version that it does not know.
 State = dict[str, Any]
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Forecast:
     warnings: list[str]
 
 
-class Job(Generic[Answer]):
+class Job[Answer]:
     pass
 
 

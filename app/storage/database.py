@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
 from urllib.parse import unquote
 
 from sqlalchemy import URL, Engine, make_url
@@ -21,8 +20,6 @@ from app.storage import postgres, sqlite
 from app.storage.engines import READERS, Backend, UnusableDatabase
 from app.storage.migrate import upgrade
 from app.storage.store import Draft, Store
-
-Result = TypeVar("Result")
 
 CHECK_SECONDS = 3
 _BACKENDS: dict[str, Backend] = {"sqlite": sqlite, "postgresql": postgres, "postgres": postgres}
@@ -43,15 +40,15 @@ class Database:
             self._checker = stack.enter_context(ThreadPoolExecutor(1, "check"))
             self.close = stack.pop_all().close
 
-    async def read(self, work: Callable[[Store], Result]) -> Result:
+    async def read[Result](self, work: Callable[[Store], Result]) -> Result:
         """All that `work` reads is of one moment."""
         return await self._run(self._readers, self.engines.reading, work)
 
-    async def write(self, work: Callable[[Store], Result]) -> Result:
+    async def write[Result](self, work: Callable[[Store], Result]) -> Result:
         """All or nothing, and on disk before this returns."""
         return await self._run(self._writers, self.engines.writing, work)
 
-    async def change(self, work: Callable[[Store], Result]) -> Result:
+    async def change[Result](self, work: Callable[[Store], Result]) -> Result:
         """Like `write`, but the writer is held only for the statements, and not for the work.
 
         `work` runs on a snapshot, where it does not see its own writes. If a study that it opened
@@ -71,11 +68,11 @@ class Database:
         try:
             async with asyncio.timeout(CHECK_SECONDS):
                 await self._run(self._checker, self.engines.reading, lambda store: store.head(""))
-        except (Unavailable, TimeoutError):
+        except Unavailable, TimeoutError:
             return False
         return True
 
-    async def _run(
+    async def _run[Result](
         self, threads: ThreadPoolExecutor, engine: Engine, work: Callable[[Store], Result]
     ) -> Result:
         writing, committing = engine is self.engines.writing, False
@@ -97,7 +94,7 @@ class Database:
 def locate(url: str) -> tuple[Backend, URL]:
     try:
         parsed = make_url(url)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise UnusableDatabase("the database must be a URL, such as sqlite:///studies.db") from None
     if (kind := parsed.get_backend_name()) not in _BACKENDS:
         raise UnusableDatabase(f"{kind} is not supported; use sqlite or postgresql")

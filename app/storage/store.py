@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from sqlalchemy import (
     Connection,
@@ -93,10 +93,8 @@ _EDIT_STEP = 2**28  # at most, which leaves room for 3e10 writes
 _IDS_AT_ONCE = 10_000  # databases limit the parameters of one statement
 _ROWS_AT_ONCE = 1000  # so that a large write needs little memory
 
-Item = TypeVar("Item")
 
-
-def _parts(items: list[Item], size: int) -> Iterator[list[Item]]:
+def _parts[Item](items: list[Item], size: int) -> Iterator[list[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 

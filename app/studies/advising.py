@@ -6,7 +6,7 @@ import logging
 from app.domain.errors import NoModel, Refusal, invalid, within
 from app.domain.study import Study
 from app.domain.values import Array, Point
-from app.engine.jobs import Answer, Explain, Job, Predict, Recommend
+from app.engine.jobs import Explain, Job, Predict, Recommend
 from app.studies.idempotency import Reply
 from app.studies.messages import (
     Predictions,
@@ -66,10 +66,10 @@ def _rows(study: Study, points: list[Point]) -> Array:
     return study.rows(checked)
 
 
-async def _ask(service: Service, name: str, job: Job[Answer]) -> Answer:
+async def _ask[Answer](service: Service, name: str, job: Job[Answer]) -> Answer:
     try:
         return await service.run(name, job)
-    except (Refusal, ComputeFailed):
+    except Refusal, ComputeFailed:
         raise
     except Exception as error:
         log.exception("the model of study %s failed", name)

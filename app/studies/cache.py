@@ -36,7 +36,7 @@ class _Entry:
     """None while it holds only the definition, which is all that most requests need."""
 
     @classmethod
-    def empty(cls, study: Study, candidates: Array | None = None) -> "_Entry":
+    def empty(cls, study: Study, candidates: Array | None = None) -> _Entry:
         return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=None)
 
     @cached_property
@@ -48,7 +48,7 @@ class _Entry:
         numbers = 2 * len(self.table) * (len(self.study.parameters) + len(self.study.measured) + 1)
         return min(DEFINITION_BYTES + listed + 8 * numbers, BUDGET_BYTES)
 
-    def caught_up(self, store: Store, head: Head) -> "_Entry":
+    def caught_up(self, store: Store, head: Head) -> _Entry:
         """With the trials written since or, if the database has another past, with all anew."""
         records = store.records(head, since=self.edit or 0)
         ids, edits = np.array([(r.id, r.edit) for r in records], np.int64).reshape(-1, 2).T

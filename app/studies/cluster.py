@@ -15,7 +15,7 @@ from typing import Any, cast
 from distributed import Client, KilledWorker
 
 from app.domain.errors import Refusal, Unavailable
-from app.engine.jobs import Answer, Job
+from app.engine.jobs import Job
 from app.studies.workers import TookTooLong, WorkerLost, run_job, warm_up
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class DaskWorkers:
         if time.monotonic() - self._staffed_at > PATIENCE_SECONDS:
             raise Unavailable("the Dask cluster has no worker")
 
-    async def run(self, job: Job[Answer]) -> Answer:
+    async def run[Answer](self, job: Job[Answer]) -> Answer:
         self.check()
         client = self._client
         # As bytes, or Dask would search all of the job for futures and collections.

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel
@@ -30,13 +31,12 @@ class Once:
     route: str
     key: str | None
     request: object
-    _digest: str = field(default="", init=False)
 
     def earlier(self, store: Store, head: Head) -> Reply | None:
         stored = self.key and store.reply(head, self.route, self.key)
         if not stored:
             return None
-        if stored.fingerprint != self._fingerprint():
+        if stored.fingerprint != self._fingerprint:
             raise KeyReused(
                 f"the Idempotency-Key {shown(self.key)} was used with another body or query"
             )
@@ -48,20 +48,16 @@ class Once:
     def keep(self, store: Store, head: Head, reply: Reply) -> Reply:
         """Call this in the transaction that does the work, so that both happen or neither."""
         if self.key:
-            store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint(), *reply))
+            store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint, *reply))
         return reply
 
     def prepare(self) -> None:
         """Work out now what `keep` needs, which takes a while for a large request."""
         if self.key:
-            self._fingerprint()
+            _ = self._fingerprint
 
+    @cached_property
     def _fingerprint(self) -> str:
-        # Not a `cached_property`, which on Python 3.11 makes all instances wait for each other.
-        self._digest = self._digest or self._hashed()
-        return self._digest
-
-    def _hashed(self) -> str:
         # Without defaults, so that a field added in a later version leaves old keys valid.
         def plain(model: BaseModel) -> object:
             return model.model_dump(exclude_defaults=True, warnings=False)

@@ -84,8 +84,8 @@ class StudyView(Definition):
     trust_region: TrustRegionView | None
     created_at: datetime
     warnings: list[str]
-    """Sources that are gone. Queued trials that are no longer valid and, in the answer to a change, pending ones and
-    impossible results."""
+    """Sources that are gone. Queued trials that are no longer valid and, in the answer to a change,
+    pending ones and impossible results."""
 
 
 class StudyList(Value):

@@ -3,12 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from app.domain.study import Study
 from app.domain.values import Value
-from app.engine.jobs import Answer, Job, Snapshot
+from app.engine.jobs import Job, Snapshot
 from app.storage.database import Database
 from app.storage.store import Head, Store
 from app.studies.cache import Cache
@@ -22,8 +21,7 @@ from app.studies.workers import Compute
 BRIEF_TRIALS = 16
 """So many trials are written in a few milliseconds."""
 
-Result = TypeVar("Result")
-Work = Callable[[Store, Head, Study], Result]
+type Work[Result] = Callable[[Store, Head, Study], Result]
 
 
 class Service:
@@ -43,7 +41,7 @@ class Service:
     def lock(self, task: str) -> asyncio.Semaphore:
         return self._locks[task]
 
-    async def run(self, name: str, job: Job[Answer]) -> Answer:
+    async def run[Answer](self, name: str, job: Job[Answer]) -> Answer:
         """Compute within that study's share of the workers."""
 
         async def within_share() -> Answer:
@@ -63,7 +61,7 @@ class Service:
 
         return await self.database.read(read)
 
-    async def change(self, name: str, work: Work[Result], brief: bool = False) -> Result:
+    async def change[Result](self, name: str, work: Work[Result], brief: bool = False) -> Result:
         """Change a study in one transaction. `work` may run twice: see `Database.change`.
 
         Work that is `brief` is done holding the writer, which saves a transaction.

@@ -15,7 +15,7 @@ from typing import Any, Protocol, cast
 
 from app import logs
 from app.domain.errors import Unavailable
-from app.engine.jobs import Answer, Job
+from app.engine.jobs import Job
 from app.studies.threads import ONE_THREAD
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Compute(Protocol):
     async def start(self) -> None: ...
     async def stop(self) -> None: ...
 
-    async def run(self, job: Job[Answer]) -> Answer:
+    async def run[Answer](self, job: Job[Answer]) -> Answer:
         """Raises the job's own error, `ComputeFailed` or `Unavailable`. Cancelling drops it."""
 
     def check(self) -> None:
@@ -111,14 +111,14 @@ class LocalWorkers:
         if self._failing and not self._pids:
             raise Unavailable("no compute worker can be started; see the log")
 
-    async def run(self, job: Job[Answer]) -> Answer:
+    async def run[Answer](self, job: Job[Answer]) -> Answer:
         # Every worker may have died while idle, which is no fault of this job.
         for _ in range(self._count):
             with suppress(WorkerLost):
                 return await self._run_once(job)
         return await self._run_once(job)
 
-    async def _run_once(self, job: Job[Answer]) -> Answer:
+    async def _run_once[Answer](self, job: Job[Answer]) -> Answer:
         self.check()
         worker = await self._idle.get()
         try:

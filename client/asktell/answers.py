@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
-
-T = TypeVar("T")
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 Point = dict[str, Any]
 """A value for each parameter: a float, int, str or bool, as the study defines it."""
@@ -233,7 +231,7 @@ class ImportReport(Answer):
     warnings: list[str]
 
 
-def read(kind: type[T], data: Any) -> T:
+def read[T](kind: type[T], data: Any) -> T:
     return _reader(kind)(data)  # type: ignore[arg-type]
 
 

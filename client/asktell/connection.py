@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 
@@ -18,7 +18,6 @@ from asktell.answers import read
 from asktell.errors import NO_ANSWER, UNEXPECTED, Error, Fault, Finished, Refused, Unavailable
 
 log = logging.getLogger("asktell")
-T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 HURRIED_SECONDS = 5
@@ -50,7 +49,7 @@ class Connection:
         twin.timeout, twin.retry_for = HURRIED_SECONDS, 0
         return twin
 
-    def call(
+    def call[T](
         self,
         answer: type[T],
         method: str,
@@ -138,7 +137,7 @@ class Connection:
             return (Finished if problem["type"] in _FINISHED else kind)(
                 problem["detail"], problem["type"], response.status_code, faults
             )
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             return self._unexpected(response)
 
     def _unexpected(self, response: httpx.Response) -> Error:

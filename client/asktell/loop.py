@@ -5,15 +5,13 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, SupportsFloat
+from typing import Any, Literal, SupportsFloat
 
 from tqdm.auto import tqdm
 
 from asktell.answers import Best, Point, Side, Trial
 from asktell.errors import Error, Finished, Interrupted, Refused
-
-if TYPE_CHECKING:
-    from asktell.study import Study
+lazy from asktell.study import Study
 
 log = logging.getLogger("asktell")
 
@@ -55,8 +53,8 @@ class Summary:
 
 @dataclass
 class Loop:
-    study: "Study"
-    hurried: "Study"
+    study: Study
+    hurried: Study
     """The same study, for requests that must not hold up an exception."""
     function: Callable[[list[Point]], Iterable[Measured]]
     size: int
@@ -86,7 +84,7 @@ class Loop:
                 raise
         return Summary(reason, self.study.best(), self.done)
 
-    def _rounds(self, trials: int | None, bar: "tqdm[Any]") -> str:
+    def _rounds(self, trials: int | None, bar: tqdm[Any]) -> str:
         resuming = bool(self.worker)
         while (left := (math.inf if trials is None else trials) - len(self.done)) > 0:
             count = int(min(self.size, left))

@@ -53,7 +53,7 @@ conditions = st.recursive(
 def test_terms_have_pythons_value(text):
     try:
         expected = eval(text, dict(PYTHON))
-    except (ArithmeticError, ValueError):
+    except ArithmeticError, ValueError:
         expected = math.nan
     assert value(parse_term(text, SYMBOLS), COLUMNS).item() == pytest.approx(expected, nan_ok=True)
 

@@ -29,7 +29,7 @@ def checkout(tmp_path):
 
 
 def launch(checkout, status=1):
-    """Returns the last line. pip has no index and no folder of wheels."""
+    """Returns all that it printed. pip has no index and no folder of wheels."""
     done = subprocess.run(
         [sys.executable, "run.py", "key"],
         cwd=checkout,
@@ -39,7 +39,7 @@ def launch(checkout, status=1):
     )
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
-    return (done.stderr + done.stdout).splitlines()[-1]
+    return (done.stderr + done.stdout).strip()
 
 
 def fake_libraries(checkout, **modules):
@@ -73,7 +73,7 @@ def test_a_machine_without_a_build_of_torch_is_told(monkeypatch, system, build, 
     assert advice in run.unsupported() if advice else not run.unsupported()
 
 
-@pytest.mark.parametrize("minor", range(9, 17))
+@pytest.mark.parametrize("minor", range(9, 18))
 def test_it_takes_the_pythons_that_the_package_takes(monkeypatch, minor):
     with monkeypatch.context() as patched:
         patched.setattr(sys, "version_info", (3, minor, 0))
@@ -83,7 +83,9 @@ def test_it_takes_the_pythons_that_the_package_takes(monkeypatch, minor):
 
 def test_an_environment_without_pip_gets_it_and_a_failed_download_is_explained(checkout):
     venv.create(checkout / ".venv", symlinks=True)
-    assert "TORCH_INDEX_URL can name a mirror" in launch(checkout)
+    printed = launch(checkout)
+    assert "TORCH_INDEX_URL can name a mirror" in printed
+    assert printed.endswith("pip failed, for the reason above. Mend that, and run this again")
     assert list(checkout.glob(".venv/lib/*/site-packages/pip"))
 
 
@@ -93,8 +95,8 @@ def test_a_python_that_cannot_install_pip_is_told_what_it_lacks(checkout):
 
 
 def test_an_environment_from_another_python_is_named(checkout):
-    fake_libraries(checkout, sitecustomize="import sys; sys.version_info = (3, 15, 0)")
-    assert "is not supported; use 3.11" in launch(checkout)
+    fake_libraries(checkout, sitecustomize="import sys; sys.version_info = (3, 11, 0)")
+    assert "is not supported; use 3.15" in launch(checkout)
     (checkout / ".venv/bin/python").unlink()
     assert f"is gone. Delete {checkout / '.venv'}" in launch(checkout)
 
@@ -104,7 +106,7 @@ def test_a_torch_that_does_not_load_is_explained_until_it_does(checkout):
     assert "torch does not load (OSError: Error loading c10.dll)" in launch(checkout)
     fake_libraries(checkout, torch="")
     (checkout / ".venv/bin/asktell").symlink_to(shutil.which("echo"))
-    assert launch(checkout, status=0) == "key"
+    assert launch(checkout, status=0).endswith("\nkey")
 
     fake_libraries(checkout, pip="raise SystemExit(__name__ == '__main__')")
     assert launch(checkout, status=0) == "key"

@@ -102,8 +102,9 @@ def _compare(comparison: Compare, columns: Columns, leeway: Leeway) -> Mask:
         return gap <= 0 if relation == "<=" else gap < 0
     slack = {} if relation == "!=" else leeway.slack
     low, high = bounds(comparison.gap, columns, {**leeway.continuous, **slack})
-    for side in (comparison.left, comparison.right) if slack and leeway.share_of_limit else ():
-        if not side.names and (reach := leeway.share_of_limit * np.abs(value(side, columns))):
+    for side in (comparison.left, comparison.right) if slack else ():
+        share = leeway.share_of_limit
+        if share and not side.names and (reach := share * np.abs(value(side, columns))):
             gap = value(comparison.gap, columns)
             low, high = np.maximum(low, gap - reach), np.minimum(high, gap + reach)
     match relation:

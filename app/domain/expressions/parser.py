@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from app.domain.errors import invalid, not_among, shown
 from app.domain.expressions import operands
@@ -19,7 +18,6 @@ FUNCTIONS = (*UNARY_FUNCTIONS, "min", "max", "nonzero")
 CONSTANTS = {"true": 1.0, "True": 1.0, "false": 0.0, "False": 0.0}
 
 Symbols = Mapping[str, Operand]
-Tree = TypeVar("Tree", bound=Term | Condition)
 
 
 def parse_condition(source: str, symbols: Symbols) -> Condition:
@@ -30,7 +28,9 @@ def parse_term(source: str, symbols: Symbols) -> Term:
     return _parse(source, symbols, as_term)
 
 
-def _parse(source: str, symbols: Symbols, finish: Callable[[Operand], Tree]) -> Tree:
+def _parse[Tree: Term | Condition](
+    source: str, symbols: Symbols, finish: Callable[[Operand], Tree]
+) -> Tree:
     if len(source) > MAX_LENGTH:
         raise invalid(f"an expression has at most {MAX_LENGTH} characters, not {len(source)}")
     parser = _Parser(tokenize(source), symbols)
@@ -172,7 +172,7 @@ def _call(function: str, *arguments: Operand) -> Term:
     return _bounded(Call(function, tuple(map(as_term, arguments))))
 
 
-def _bounded(tree: Tree) -> Tree:
+def _bounded[Tree: Term | Condition](tree: Tree) -> Tree:
     _check_depth(tree.depth)
     return tree
 

@@ -12,10 +12,10 @@ from typing import Literal
 
 class Node:
     @property
-    def children(self) -> tuple["Node", ...]:
+    def children(self) -> tuple[Node, ...]:
         return ()
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -59,7 +59,7 @@ class Lookup(Node):
 @dataclass(frozen=True)
 class Call(Node):
     function: str
-    arguments: tuple["Term", ...]
+    arguments: tuple[Term, ...]
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -71,7 +71,7 @@ class Formula(Node):
     """A computed outcome. It keeps its name because it may have a tolerance of its own."""
 
     name: str
-    body: "Term"
+    body: Term
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -82,7 +82,7 @@ class Formula(Node):
 class Indicator(Node):
     """1 where the condition holds, else 0."""
 
-    condition: "Condition"
+    condition: Condition
 
     @property
     def children(self) -> tuple[Node, ...]:
@@ -95,22 +95,22 @@ Relation = Literal["<=", "<", "==", "!="]
 @dataclass(frozen=True)
 class Compare(Node):
     relation: Relation
-    left: "Term"
-    right: "Term"
+    left: Term
+    right: Term
 
     @property
     def children(self) -> tuple[Node, ...]:
         return self.left, self.right
 
     @cached_property
-    def gap(self) -> "Term":
+    def gap(self) -> Term:
         """left - right."""
         return Call("+", (self.left, Call("negate", (self.right,))))
 
 
 @dataclass(frozen=True)
 class Junction(Node):
-    parts: tuple["Condition", ...]
+    parts: tuple[Condition, ...]
 
     @property
     def children(self) -> tuple[Node, ...]:

@@ -84,7 +84,7 @@ class Model:
             results.centred,
         )
 
-    def of_stand_in(self, source: Source) -> "Model":
+    def of_stand_in(self, source: Source) -> Model:
         """For predictions at its fidelity."""
         table, encoding, outcomes = source.table, source.encoding, source.outcomes
         return Model(self.study, table, encoding, {}, outcomes, [], source.failure, Sources())

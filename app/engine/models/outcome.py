@@ -58,7 +58,7 @@ class OutcomeModel:
         """In the outcome's own units."""
         return self.surrogate.link.inverse(latent).clip(*self.shape.limits)
 
-    def focused(self, features: Array) -> "OutcomeModel":
+    def focused(self, features: Array) -> OutcomeModel:
         """With a surrogate that has the results around these points."""
         if not (self.neighbourhoods and self.gp):
             return self

@@ -59,7 +59,7 @@ class Source:
         translated: Callable[[Array], Array],
         options: Gp,
         state: State,
-    ) -> "Source":
+    ) -> Source:
         results = Results.of(study, table)
         outcomes, failure = results.models(study.measured, options, state)
         outcomes = {name: each for name, each in outcomes.items() if _is_telling(each)}
@@ -93,7 +93,7 @@ class Sources:
     stand_ins: list[Source] = field(default_factory=list)
 
     @classmethod
-    def of(cls, snapshot: Snapshot, options: Gp, state: State) -> "Sources":
+    def of(cls, snapshot: Snapshot, options: Gp, state: State) -> Sources:
         """Updates `state`."""
         return cls(
             _relevant(snapshot, earlier_studies(snapshot, state)),

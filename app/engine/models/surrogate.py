@@ -20,7 +20,7 @@ class Surrogate(ABC):
     def predict(self, features: Array) -> tuple[Array, Array]:
         """The latent mean and standard deviation of the true value."""
 
-    def draw(self, support: Array, rng: np.random.Generator) -> "Surrogate":
+    def draw(self, support: Array, rng: np.random.Generator) -> Surrogate:
         """One function that the data could have come from, in most detail near the support."""
         return self
 

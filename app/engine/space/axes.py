@@ -42,7 +42,7 @@ class Axis(ABC):
         """Whole at valid codes, and fractional between them."""
 
     @abstractmethod
-    def between(self, low: float, high: float) -> "Axis":
+    def between(self, low: float, high: float) -> Axis:
         """The part of this axis from one valid code to another."""
 
     def rounded(self, codes: Array, luck: Array) -> Array:
@@ -87,7 +87,7 @@ class Range(Axis):
         assert self.grid
         return self.grid.level(codes)
 
-    def between(self, low: float, high: float) -> "Range":
+    def between(self, low: float, high: float) -> Range:
         return (
             Range(low, high, self.grid.step if self.grid else None, self.log)
             if low < high
@@ -121,7 +121,7 @@ class Levels(Axis):
         spacing = (self.high - self.low) / (self.size - 1) if self.size > 1 else abs(self.low) or 1
         return np.interp(codes, self.codes, np.arange(self.size)) + beyond / spacing
 
-    def between(self, low: float, high: float) -> "Levels":
+    def between(self, low: float, high: float) -> Levels:
         return Levels([code for code in self.codes.tolist() if low <= code <= high], self.ordered)
 
 

@@ -57,7 +57,7 @@ class _Active:
     """Shape (entries, parameters)."""
     equality: Mask
 
-    def of(self, chosen: Mask) -> "_Active":
+    def of(self, chosen: Mask) -> _Active:
         """The entries of some rows, which are numbered anew."""
         if chosen.all():
             return self

@@ -38,7 +38,7 @@ class Region:
         scope: Scope,
         candidates: Array | None,
         tried: Tried | None = None,
-        parent: "Region | None" = None,
+        parent: Region | None = None,
     ) -> None:
         """`parent` is the region that this one is a part of."""
         self.space, self.scope, self.candidates = space, scope, candidates
@@ -65,16 +65,16 @@ class Region:
         sizes = space.sizes[self.free]
         self._grid_size = math.prod(map(int, sizes)) if np.isfinite(sizes).all() else math.inf
 
-    def fixing(self, fixed: dict[str, float]) -> "Region":
+    def fixing(self, fixed: dict[str, float]) -> Region:
         scope = replace(self.scope, fixed=self.scope.fixed | fixed)
         return Region(self.space, scope, self.candidates, self.tried, self)
 
-    def requiring(self, constraints: Iterable[Constraint]) -> "Region":
+    def requiring(self, constraints: Iterable[Constraint]) -> Region:
         """The part that also keeps these known constraints. It may be empty."""
         scope = replace(self.scope, constraints=[*self.scope.constraints, *constraints])
         return Region(self.space, scope, self.candidates, self.tried, self)
 
-    def within(self, narrower: Space) -> "Region":
+    def within(self, narrower: Space) -> Region:
         rows = self.candidates
         if rows is not None:
             rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]

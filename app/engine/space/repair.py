@@ -105,7 +105,7 @@ class Repair:
 
         broken = np.flatnonzero(sloped & (applies & ~met).any(axis=0))
         restarted = rng.permutation(broken)[: RESTART_JUMPS if attempt else 0]
-        for number in np.union1d(np.flatnonzero(~sloped & applies.any(axis=0)), restarted):
+        for number in np.union1d(np.flatnonzero(~sloped & applies.any(axis=0)), restarted).tolist():
             comparison, allowed = system.comparisons[number], movable & applies[:, [number]]
             variables = rng.permutation(np.flatnonzero(self._named[number]))
             if sloped[number]:

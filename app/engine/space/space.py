@@ -12,7 +12,7 @@ HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 class Space:
     @classmethod
-    def of(cls, study: Study) -> "Space":
+    def of(cls, study: Study) -> Space:
         axes = [axis_of(parameter, study.seed) for parameter in study.parameters.values()]
         return cls(list(study.parameters), axes, study.seed)
 
@@ -27,7 +27,7 @@ class Space:
         self._spans = np.where(self.high > self.low, self.high - self.low, 1)
         self._special = [index for index, axis in enumerate(axes) if axis.size or axis.log]
 
-    def narrowed(self, chosen: Mask, low: Array, high: Array) -> "Space":
+    def narrowed(self, chosen: Mask, low: Array, high: Array) -> Space:
         limits = zip(self.axes, chosen, low.tolist(), high.tolist(), strict=True)
         axes = [axis.between(a, b) if cut else axis for axis, cut, a, b in limits]
         return Space(self.names, axes, self.seed)

@@ -25,7 +25,7 @@ def with_room(region: Region, shared: list[str], count: int) -> Region:
         return region
     keys = rows[:, np.isin(region.space.names, shared)]
     _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
-    roomy = rows[sizes[group] >= min(count, sizes.max())]
+    roomy = rows[sizes[group] >= min(count, int(sizes.max()))]
     return Region(region.space, region.scope, roomy, region.tried)
 
 

@@ -40,7 +40,7 @@ class Epoch:
         options: TrustRegion,
         state: State,
         model: Callable[[], Model],
-    ) -> "Epoch":
+    ) -> Epoch:
         after, restarts = state.get("after", 0), state.get("restarts", 0)
         length, streak = options.length, 0
         failures = options.failures or max(4, sum(not p.context for p in study.parameters.values()))

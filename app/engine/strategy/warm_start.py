@@ -41,7 +41,7 @@ def warm_start(
     statuses = np.where(own.having("completed"), STATUSES.index("pending"), own.statuses)
     own = replace(own.with_results(own.having("failed")), statuses=statuses.astype(np.int8))
     table = own.updated(
-        Table.of(study, _imagined(study, sources, rows, own.ids.max(initial=0) + 1))
+        Table.of(study, _imagined(study, sources, rows, int(own.ids.max(initial=0)) + 1))
     )
     if not table.having("completed").any():
         return None

@@ -34,7 +34,7 @@ class Covered(str):
 class Sheet:
     """One way to read a file: a workbook's sheet, or text split at one separator."""
 
-    rows: Callable[["Sheet"], Iterable[Line]]
+    rows: Callable[[Sheet], Iterable[Line]]
     separator: str | None = None
     name: str | None = None
     hidden: bool = False

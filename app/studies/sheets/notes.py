@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
+lazy import pandas as pd  # so that the service starts without it
+
 from app.studies.sheets.cells import Cell, Covered, Uncalculated
 from app.studies.sheets.rounding import representatives
 
@@ -68,8 +70,6 @@ def common_forms(held: set[Hashable], given: set[Hashable]) -> dict[Hashable, Ha
 
 def _days(texts: list[str], dayfirst: bool) -> dict[str, float]:
     """As a spreadsheet counts them, which is what a date becomes when it loses its format."""
-    import pandas as pd  # here, so that the service starts without it
-
     notes = pd.Series([text.upper() for text in texts], texts)
     parse: Callable[..., Any] = partial(pd.to_datetime, errors="coerce", utc=True)
     times = parse(notes, format="ISO8601").dt.as_unit("us")

@@ -8,6 +8,7 @@ from functools import partial
 from app.domain.errors import invalid, not_among
 from app.studies.sheets.cells import MAX_CELLS, Line, Sheet, limit
 from app.studies.sheets.options import Options
+lazy from app.studies.sheets.workbooks import worksheets  # so that the service starts sooner
 
 SEPARATORS = ",;\t|"
 # What Excel calls Shift-JIS has characters, such as ① and ㎎, that the standard lacks.
@@ -25,8 +26,6 @@ def sheets(body: bytes, options: Options) -> list[Sheet]:
         text = _text(body, options.encoding)
         limit(max(map(text.count, SEPARATORS)), MAX_CELLS, "cells")
         return [Sheet(partial(_split, text), mark) for mark in SEPARATORS]
-
-    from app.studies.sheets.workbooks import worksheets  # here, so that the service starts sooner
 
     found = {sheet.name: sheet for sheet in worksheets(body)}
     if options.sheet is None:

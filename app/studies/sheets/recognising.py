@@ -136,7 +136,7 @@ class Recogniser:
             facts,
         )
 
-    def _match_rest(self, rest: list[tuple[Row, "_Replicates", Known]], facts: Facts) -> None:
+    def _match_rest(self, rest: list[tuple[Row, _Replicates, Known]], facts: Facts) -> None:
         # The fuller a row, the fewer trials it can be, so it chooses first.
         rest.sort(key=lambda entry: (-sum(map(is_result, entry[2])), -len(entry[2])))
 

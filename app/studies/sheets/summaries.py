@@ -121,7 +121,7 @@ def _held(cells: Cells, readers: dict[int, Reader]) -> set[int]:
     return {place for place, read in readers.items() if _tried(read, cells[place]) is not None}
 
 
-def _unlabelled(lines: Sequence[Line], foot: int, whole: "_Totals", places: list[int]) -> int:
+def _unlabelled(lines: Sequence[Line], foot: int, whole: _Totals, places: list[int]) -> int:
     """An earlier start of the foot, in any language: a mean or a deviation of all above it.
 
     It must be no replicate, and an empty row before it or another statistic after it must show

@@ -77,9 +77,10 @@ def _grid(parameters: Sequence[Parameter], sizes: list[int]) -> Iterator[Array]:
         numbers, columns = np.arange(start, min(start + _PIECE, total)), []
         for parameter, size in zip(parameters, sizes, strict=True):
             numbers, levels = np.divmod(numbers, size)
+            codes = levels.astype(float)
             if isinstance(parameter, ListParameter):
-                levels = np.array(list(parameter.codes.values()))[levels]
+                codes = np.array(list(parameter.codes.values()))[levels]
             elif isinstance(parameter, RangeParameter) and parameter.grid:
-                levels = parameter.grid.value(levels)
-            columns.append(levels)
+                codes = parameter.grid.value(codes)
+            columns.append(codes)
         yield np.array(columns, float).T

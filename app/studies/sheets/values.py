@@ -161,5 +161,5 @@ def _time(text: str) -> datetime:
     try:
         time = datetime.fromisoformat(text.strip())
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise invalid(f"{shown(text)} is not a time such as 2026-03-01T14:30:00Z") from None

@@ -3,15 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from app.domain.study import Study
 from app.domain.trials import Side, Trial
 from app.domain.values import Point, Setting
 from app.studies.sheets.rounding import representatives
 from app.studies.sheets.rows import Row
-
-Item = TypeVar("Item", bound=Setting)
 
 
 class Version(NamedTuple):
@@ -44,7 +42,7 @@ def versions(study: Study, trial: Trial) -> list[Version]:
     return found
 
 
-def _renamed(study: Study, values: dict[str, Item]) -> dict[str, Item]:
+def _renamed[Item: Setting](study: Study, values: dict[str, Item]) -> dict[str, Item]:
     """History keeps the names of its day."""
     for carry in study.carries:
         if values.keys().isdisjoint(carry.renames.values()):
@@ -80,7 +78,7 @@ class Likeness:
             if all(self.result(row, name) != self.result(old, name) for old in held)
         }
 
-    def unheard(
+    def unheard[Item: Setting](
         self, given: Mapping[str, Item], held: Sequence[Mapping[str, Item]]
     ) -> dict[str, Item]:
         """The given values that were never held."""

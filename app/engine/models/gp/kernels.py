@@ -122,7 +122,7 @@ class StandInKernel(StationaryKernel):
     """
 
     @classmethod
-    def of(cls, setting: Setting) -> "StandInKernel | None":
+    def of(cls, setting: Setting) -> StandInKernel | None:
         return (
             cls(setting, setting.borrowed) if setting.borrowed and setting.borrowed.stds else None
         )
@@ -158,7 +158,7 @@ class SpikeKernel(Kernel):  # type: ignore[misc]
     log_width: Tensor
 
     @classmethod
-    def of(cls, setting: Setting) -> "SpikeKernel | None":
+    def of(cls, setting: Setting) -> SpikeKernel | None:
         return None if setting.isolated is None else cls(setting)
 
     def __init__(self, setting: Setting) -> None:

@@ -130,7 +130,7 @@ class GaussianProcess(Module):  # type: ignore[misc]
     def log_evidence(self, problem: Problem) -> Tensor:
         """The log marginal likelihood of the data on its unit scale."""
         joint = self.joint(problem)
-        density = _NormalLogDensity.apply(joint.covariance, joint.residuals)  # type: ignore[no-untyped-call]
+        density = _NormalLogDensity.apply(joint.covariance, joint.residuals)
         return density + joint.log_correction
 
     def log_prior(self) -> Tensor:

@@ -24,7 +24,7 @@ class SourceMean(Mean):  # type: ignore[misc]
     """w₀·m(x): the sources' average."""
 
     @classmethod
-    def of(cls, setting: Setting) -> "SourceMean | None":
+    def of(cls, setting: Setting) -> SourceMean | None:
         return cls(setting.borrowed) if setting.borrowed else None
 
     def __init__(self, borrowed: Borrowed) -> None:
@@ -41,7 +41,7 @@ class SourceKernel(Kernel):  # type: ignore[misc]
     log_own_spread: Tensor
 
     @classmethod
-    def of(cls, setting: Setting) -> "SourceKernel | None":
+    def of(cls, setting: Setting) -> SourceKernel | None:
         return cls(setting.borrowed) if setting.borrowed else None
 
     def __init__(self, borrowed: Borrowed) -> None:
