@@ -23,8 +23,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if WINDOWS else "bin")
 PYTHON = str(PROGRAMS / "python")
 PINS = ROOT / "constraints.txt"
 TORCH_INDEX = os.environ.get("TORCH_INDEX_URL") or "https://download.pytorch.org/whl/cpu"
-DEEPEST_FOLDER = len(".venv/Lib/site-packages/") + 156
-"""Characters from the checkout to the most deeply nested of torch's licences."""
+DEEPEST_FOLDER = len(".venv/Lib/site-packages/") + 107
+"""Characters from the checkout to the most deeply nested of torch's folders."""
 
 
 def failure(problem: str) -> SystemExit:

@@ -124,7 +124,7 @@ def test_each_outcome_uses_the_rows_that_it_has(new):
         lambda p: {"y": p["x"], "z": p["x"] if p["x"] < 0.7 else None},
     )
     (before,) = study.predict({"x": 1})
-    assert before["y"] == pytest.approx({"mean": 1, "std": 0}, abs=0.02)
+    assert (before["y"]["mean"], before["y"]["std"]) == pytest.approx((1, 0), abs=0.02)
     assert before["z"]["std"] > 3 * before["y"]["std"]
     assert (len(study.best()), study.suggest()[0]["source"]) == (6, "model")
     study.observe({"trial": 9, "outcomes": {"z": 1}})
@@ -154,8 +154,9 @@ def test_formulas_are_computed_and_not_modelled(new):
     assert best["outcomes"] == {"mass": mass, "rate": mass / t, "cost": 3 * t}
     assert t == pytest.approx(5.11, abs=0.15)
     (prediction,) = study.predict({"t": 2})
-    assert prediction["cost"] == {"mean": 6, "std": 0}
-    assert prediction["rate"] == pytest.approx({k: v / 2 for k, v in prediction["mass"].items()})
+    assert prediction["cost"] == {"mean": 6, "std": 0, "interval": [6, 6]}
+    for key, value in prediction["mass"].items():
+        assert prediction["rate"][key] == pytest.approx(np.divide(value, 2))
     refused(study.post("observe", {"trial": 1, "outcomes": {"cost": 1}}), 422, saying="formula")
 
 

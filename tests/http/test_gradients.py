@@ -1,4 +1,5 @@
 import math
+from statistics import median
 
 import pytest
 
@@ -15,14 +16,14 @@ def slopes(p):
     return {"a": (p["a"] - 35) / 800, "b": (math.log10(p["b"]) + 0.7) / (2 * p["b"] * math.log(10))}
 
 
-def run(study, rounds, gradient=slopes):
+def run(study, rounds, gradient=slopes, level=0):
     for _ in range(rounds):
         (trial,) = study.suggest()
         point = trial["parameters"]
         study.observe(
             {
                 "trial": trial["id"],
-                "outcomes": {"y": value(point)},
+                "outcomes": {"y": level + value(point)},
                 "gradients": {"y": gradient(point)},
             }
         )
@@ -40,7 +41,7 @@ def predicted_slope(study, point, name):
 
 
 def test_gradients_are_used_unasked_in_the_users_units(new):
-    study = run(new(PARAMETERS), 5)
+    study = run(new(PARAMETERS), 5, level=10)  # at 0, means would be kept from crossing it
     for trial in study.trials():
         point = trial["parameters"]
         assert trial["gradients"] == {"y": slopes(point)}
@@ -85,7 +86,7 @@ def test_gradient_noise_says_how_far_to_trust_them(new):
             5,
             gradient=lambda _: {"a": 0.05},
         )
-        found[noise] = predicted_slope(study, study.trials()[0]["parameters"], "a")
+        found[noise] = median(predicted_slope(study, t["parameters"], "a") for t in study.trials())
     assert found[0] == pytest.approx(0.05, rel=0.15)
     assert found[10] < 0.01
 

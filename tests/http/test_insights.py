@@ -45,5 +45,5 @@ def test_awkward_results_give_finite_insights(new, results):
     study, values = new(reals("ab")), iter(results)
     study.run(lambda _: next(values), len(results))
     y = study.get("insights")["outcomes"]["y"]
-    assert sum(y["importance"].values()) == pytest.approx(len(set(results)) > 1)
+    assert sum(y["importance"].values()) == pytest.approx(float(len(set(results)) > 1))
     assert math.isfinite(y["noise"] / 2 + y["fit"]["rmse"] / 2)

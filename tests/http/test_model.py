@@ -1,6 +1,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 from tests.support.lab import distinct, real, reals, refused
@@ -110,4 +111,6 @@ def test_replicates_that_scatter_more_than_their_stated_noise_are_still_averaged
         [{"parameters": centre, "outcomes": {"y": y}, "noise": {"y": stated}} for y in range(6)]
     )
     estimate = study.predict(centre)[0]["y"]
-    assert (estimate["mean"], estimate["std"]) == pytest.approx((2.5, 0.7), abs=0.25)
+    assert estimate["mean"] == pytest.approx(2.5, abs=0.25)
+    # The standard error of the mean, widened as the manual says.
+    assert estimate["std"] == pytest.approx(1.3 * np.std(range(6), ddof=1) / 6**0.5, rel=0.1)

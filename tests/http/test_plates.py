@@ -71,7 +71,7 @@ def test_candidates_that_all_break_a_constraint_are_refused(http):
 def test_a_library_of_a_hundred_thousand(new):
     rows = np.random.default_rng(0).random((100_000, 4)).round(4).tolist()
     study = new(reals("abcd"), candidates=[dict(zip("abcd", row, strict=True)) for row in rows])
-    points = study.run(lambda p: math.dist(p.values(), [0.3] * 4), 3, count=24)
+    points = study.run(lambda p: math.dist(p.values(), [0.3] * 4), 6, count=12)
     assert {tuple(point.values()) for point in points} <= set(map(tuple, rows))
     assert distinct(points) == 72
     assert study.best()[0]["outcomes"]["y"] < 0.06

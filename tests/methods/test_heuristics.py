@@ -102,7 +102,7 @@ EFFECTS = {
     "scaled uncertainty": (regret_under_context, 0.0084),
     "noise margin": (crowding_under_noise, 10),
     "novelty": (sameness_under_noise, 0),
-    "locality": (step_from_the_best, 0.245),
+    "locality": (step_from_the_best, 0.265),
 }
 
 

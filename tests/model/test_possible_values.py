@@ -96,7 +96,7 @@ def test_results_below_a_detection_limit_are_bounds_and_not_values(new):
 
 def test_no_improvement_is_sought_beyond_a_ceiling(new):
     study = new([real("x")], [MAXIMISE[0] | {"high": 100}])
-    study.tell(grid("x", [0, 0.1, 0.2, 0.3, 0.4]), lambda p: min(100, 40 + 200 * p["x"]))
+    study.tell(grid("x", [k / 20 for k in range(9)]), lambda p: min(100, 40 + 200 * p["x"]))
     assert study.get("insights")["outcomes"]["y"]["headroom"]["mean"] < 0.5
     assert study.suggest()[0]["predicted"]["y"]["interval"][1] <= 100
 

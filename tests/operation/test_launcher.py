@@ -132,7 +132,7 @@ def test_on_windows_ctrl_c_leaves_the_program_its_time_to_stop():
     program = (
         "import signal, sys, time; "
         "signal.signal(signal.SIGINT, lambda *_: (time.sleep(0.6), sys.exit(7))); "
-        "print(flush=True); time.sleep(60)"
+        "print(flush=True); [time.sleep(0.1) for _ in range(600)]"
     )
     script = (
         "import run, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "

@@ -7,9 +7,10 @@ from sqlalchemy import event
 
 import asktell
 from tests.client.relay import LOSE_ANSWER, Relay
-from tests.operation.test_containers import nginx
 from tests.support.inline import inline_service
 from tests.support.lab import Campaign, real, refused
+from tests.support.manual import ROOT, translated
+from tests.support.nginx import nginx
 from tests.support.server import free_port
 
 
@@ -22,7 +23,9 @@ def test_the_proxy_and_the_client_send_a_change_once(server, new, tmp_path):
             f"replica-{number}:8000": f"127.0.0.1:{relay.server_port} max_fails=0"
             for number, relay in enumerate(relays, start=1)
         }
-        stack.enter_context(nginx(tmp_path, places | {"8080;": f"127.0.0.1:{port};"}))
+        site = (ROOT / "docker/nginx.conf").read_text()
+        listening = {"8080;": f"127.0.0.1:{port};"}
+        stack.enter_context(nginx(tmp_path, translated(site, places | listening)))
         client = stack.enter_context(asktell.Client(url, "", retry_for=20))
         client.wait_until_ready()
         study = client.study(new([real("x")]).name)

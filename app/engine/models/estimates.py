@@ -18,6 +18,8 @@ from app.engine.space.fidelity import Fidelities
 # The hyperparameters are taken as known, and come from results that crowd around the best point.
 # So the model is too sure elsewhere. Tuned for 95 % of true values to lie in their intervals.
 STD_INFLATION = 1.3
+# Past the range of the results the warp is a guess, to within this share of the way past.
+EXTRAPOLATION = 0.2
 # Fewer results cannot show that there is no signal, but only leave it in this much doubt.
 ENOUGH_TO_TELL = 8
 EARLY_DOUBT = 0.2
@@ -92,13 +94,15 @@ def predicts_nothing(outcome: OutcomeModel) -> bool:
 def calibrated(outcome: OutcomeModel, features: Array) -> tuple[Normal, Normal]:
     """The latent value as the likelier hypothesis has it, signal or noise; and as it may be."""
     likelier = signal = Normal(*outcome.predict(features))
+    past = signal.mean - signal.mean.clip(*outcome.surrogate.link(outcome.data.summary.extremes))
+    std = np.hypot(STD_INFLATION * signal.std, EXTRAPOLATION * past)
     chance = chance_of_no_signal(outcome)
     if chance < 1e-4 or not outcome.gp:
-        return signal, signal.scaled(STD_INFLATION)
+        return signal, Normal(signal.mean, std)
     level, hidden = outcome.gp.average, min(HIDDEN_SIGNAL / len(outcome.data), 1)
     if chance > 0.5:
         likelier = Normal(signal.mean + chance * (level - signal.mean), signal.std * (1 - chance))
-    if_signal = (STD_INFLATION * signal.std) ** 2 + (signal.mean - likelier.mean) ** 2
+    if_signal = std**2 + (signal.mean - likelier.mean) ** 2
     if_noise = hidden + (STD_INFLATION * (level - likelier.mean)) ** 2
     return likelier, Normal(likelier.mean, np.sqrt((1 - chance) * if_signal + chance * if_noise))
 
@@ -158,7 +162,8 @@ def _presumed(outcome: OutcomeModel, samples: Array) -> Array:
     room = (high / 2 - low / 2) / 50
     likely = samples.clip(low - room, high + room)
     mean = moments(likely)[0]
-    inside = mean.clip(low + room * 1e-9, high - room * 1e-9)  # by more than rounding
+    rounding = 1e-12 * np.abs(likely).max(axis=0)
+    inside = mean.clip(low + rounding, high - rounding)
     return np.where(sure, samples, (likely + (inside - mean)).clip(*outcome.shape.limits))
 
 

@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 from cachetools import LRUCache
 from scipy.special import expit
+from scipy.stats import rankdata
 
 from app.domain.algorithm import Gp
 from app.domain.sources import Aligned
@@ -203,9 +204,9 @@ def _relevant(snapshot: Snapshot, sources: list[Source]) -> list[Source]:
 
 
 def correlations(series: Array, values: Array) -> Array:
-    """Of each row with the values, where those are known. 0 if either does not vary."""
+    """Spearman's, of each row with the values, where those are known. 0 if either does not vary."""
     known = ~np.isnan(values)
     if known.sum() < LEAST_RESULTS:
         return np.zeros(len(series))
-    both = np.vstack([values[known] / np.abs(values[known]).max(), series[:, known]])
-    return np.nan_to_num(np.corrcoef(both)[0, 1:])
+    ranks = rankdata(np.vstack([values[known], series[:, known]]), axis=1)
+    return np.nan_to_num(np.corrcoef(ranks)[0, 1:])
