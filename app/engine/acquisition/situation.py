@@ -39,6 +39,8 @@ class Situation:
     support: Callable[[], Array]
     """Gives rows that stand for the region, for a posterior draw."""
     rng: np.random.Generator
+    share: Callable[[Array], Array] | None = None
+    """If rows are sought for a stand-in: how much it tells there, beside a real experiment."""
 
     @property
     def results(self) -> int:

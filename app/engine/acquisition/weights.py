@@ -122,6 +122,14 @@ class Cost(Weight):
         return -np.log(costs(self.situation.model.study, posterior.rows) + 1e-300)
 
 
+class Information(Weight):
+    """The share of a real experiment's information that a stand-in gives (Huang et al., 2006)."""
+
+    def __call__(self, posterior: Posterior) -> Array:
+        assert self.situation.share
+        return np.log(self.situation.share(posterior.rows) + 1e-300)
+
+
 @dataclass(frozen=True)
 class Use:
     weight: Callable[[Situation], Weight]
@@ -149,4 +157,5 @@ WEIGHTS = {
     ),
     "prior": Use(UserPrior, lambda s, _: any(p.prior for p in s.model.study.parameters.values())),
     "cost": Use(Cost, lambda s, _: s.model.study.cost is not None),
+    "information": Use(Information, lambda s, _: s.share is not None),
 }

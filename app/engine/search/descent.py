@@ -7,10 +7,13 @@ from app.domain.values import Array
 from app.engine.search.problem import ContextualProblem
 
 # A descent along a ridge takes many small steps, and to stop it early costs experiments.
-BRIEF = {"maxfun": 10, "ftol": 1e-4}
+BRIEF = {"maxfun": 8, "ftol": 3e-3}
 PATIENT = {"maxfun": 30, "ftol": 1e-6}
 DIFFERENCE = 1e-6
-UNIT = 1 / 16  # of a position: L-BFGS takes a first step of about one unit
+# Curvature is taken over this difference in position, and counts as at least so much, lest a first
+# step on flat ground go far.
+WIDE_DIFFERENCE = 2e-3
+LEAST_CURVATURE = 30.0
 
 
 def descended(problem: ContextualProblem, rows: Array, patient: bool) -> Array:
@@ -32,19 +35,29 @@ def descended(problem: ContextualProblem, rows: Array, patient: bool) -> Array:
         moved = space.rows(whole.reshape(-1, starts.shape[1]))
         return np.where(region.unbound, moved, np.repeat(rows, positions.shape[1], axis=0))
 
+    def scores_around(positions: Array, multiples: Array, size: float) -> tuple[Array, Array]:
+        """With the steps taken, which lead inwards."""
+        steps = np.where(positions > 0.5, -size, size)
+        rows = placed(positions[:, None] + multiples * steps[:, None])
+        return problem.score(rows).reshape(count, -1), steps
+
+    # In these units each variable has a curvature of 1, so the first step is Newton's.
+    stencil = np.vstack([offsets, 2 * offsets[1:]])
+    probed, _ = scores_around(starts[:, moving], stencil, WIDE_DIFFERENCE)
+    curvatures = probed[:, :1] - 2 * probed[:, 1 : 1 + width] + probed[:, 1 + width :]
+    units = np.fmax(np.abs(curvatures) / WIDE_DIFFERENCE**2, LEAST_CURVATURE).ravel() ** -0.5
+
     def objective(flat: Array) -> tuple[float, Array]:
-        positions = flat.reshape(count, 1, width) * UNIT
-        steps = np.where(positions > 0.5, -DIFFERENCE, DIFFERENCE)
-        scores = problem.score(placed(positions + offsets * steps)).reshape(count, -1)
-        return scores[:, 0].sum(), ((scores[:, 1:] - scores[:, :1]) / steps[:, 0]).ravel() * UNIT
+        scores, steps = scores_around((flat * units).reshape(count, width), offsets, DIFFERENCE)
+        return scores[:, 0].sum(), ((scores[:, 1:] - scores[:, :1]) / steps).ravel() * units
 
     result = minimize(
         objective,
-        starts[:, moving].ravel() / UNIT,
+        starts[:, moving].ravel() / units,
         jac=True,
         method="L-BFGS-B",
-        bounds=Bounds(0, 1 / UNIT),
+        bounds=Bounds(0, 1 / units),
         options=PATIENT if patient else BRIEF,
     )
-    rested = placed(result.x.reshape(count, 1, width) * UNIT)
+    rested = placed((result.x * units).reshape(count, 1, width))
     return rested[region.tried.lacks(rested)]

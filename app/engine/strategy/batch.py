@@ -129,9 +129,10 @@ class ModelledBatch(Batch):
         decided = self.rows and not self.study.target.keys().isdisjoint(self.job.shared)
         if decided or source not in ("initial", "model") or not self.job.scope.picks_fidelity:
             return row
-        model = self.planner.model if self.planner else None
         budget = costs.left(self.study, self.table, self.rows)
-        return StandIns(self.study, self.table).cheaper(row, self.region, model, budget)
+        return StandIns(self.study, self.table, self.planner, self.acquisition).cheaper(
+            row, self.region, budget
+        )
 
     def take(self, row: Array, source: Source) -> None:
         super().take(row, source)

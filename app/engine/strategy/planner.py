@@ -1,5 +1,8 @@
 """Choose the members of a batch one after another, each believing the model about those before."""
 
+from collections.abc import Callable
+from copy import copy
+
 import numpy as np
 
 from app.domain import algorithm as options
@@ -29,6 +32,7 @@ BINDING = np.log(0.99)
 SUPPORT = 192
 
 Search = BayesOpt | EvolutionOpt
+Share = Callable[[Array], Array]
 
 
 class Planner:
@@ -90,6 +94,21 @@ class Planner:
         row = search.solve(self._problem(self.model, region, chosen))
         return start if row is None else row
 
+    def rival_of(
+        self, row: Array, region: Region, chosen: options.Acquisition, share: Share
+    ) -> tuple[Array, float] | None:
+        """The best row for a stand-in, and the log of its worth over that of this real one.
+
+        The real one could still be run afterwards, so the stand-in has to improve on it.
+        """
+        real = self._problem(self.model, self._region, chosen)
+        after = copy(self)
+        after.believe(row[None])
+        problem = after._problem(after.model, region, chosen, share)
+        if (rival := self._search(region, 1).solve(problem)) is None:
+            return None
+        return rival, (real.score(row[None]) - problem.score(rival[None])).item()
+
     def _search(self, region: Region, count: int) -> Search:
         algorithm = self.algorithm
         # A list is scored whole, which no search can better.
@@ -105,7 +124,7 @@ class Planner:
         return "peaks" if cut or not region.unbound[region.free].all() else "smooth"
 
     def _problem(
-        self, model: Model, region: Region, chosen: options.Acquisition
+        self, model: Model, region: Region, chosen: options.Acquisition, share: Share | None = None
     ) -> ContextualProblem:
         situation = Situation(
             model,
@@ -115,6 +134,7 @@ class Planner:
             self._pending,
             lambda: self._support(region),
             self.rng,
+            share,
         )
         acquisition = Acquisition(chosen, situation)
         weights = self.rng.dirichlet(np.ones(acquisition.objectives))
