@@ -80,10 +80,11 @@ def crowding_under_noise(new):
 def sameness_under_noise(new):
     """How sure the model already is of the next point, against the noise."""
     ratios = []
-    for seed in range(4):
-        study, draw = new(reals("ab"), seed=seed), random.Random(seed)
-        study.tell(scattered("ab", 30, seed), lambda p: bowl(p) + draw.gauss(0, 0.03))  # noqa: B023
-        ratios.append(0.03 / study.suggest()[0]["predicted"]["y"]["std"])
+    for seed in range(8):
+        study, draw = new(reals("abc"), seed=seed), random.Random(seed)
+        near = [{k: 0.3 + v / 5 for k, v in p.items()} for p in scattered("abc", 10, seed + 50)]
+        study.tell(scattered("abc", 5, seed) + near, lambda p: bowl(p) + draw.gauss(0, 0.01))  # noqa: B023
+        ratios.append(0.01 / study.suggest()[0]["predicted"]["y"]["std"])
     return np.mean(ratios)
 
 
@@ -101,7 +102,7 @@ EFFECTS = {
     "outlier filter": (error_beside_a_mistake, 0.01),
     "scaled uncertainty": (regret_under_context, 0.0084),
     "noise margin": (crowding_under_noise, 10),
-    "novelty": (sameness_under_noise, 0),
+    "novelty": (sameness_under_noise, 1.3),
     "locality": (step_from_the_best, 0.265),
 }
 
