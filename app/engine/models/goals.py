@@ -65,6 +65,11 @@ class Goal:
         least = sign * link(np.array([best])).item() if np.isfinite(best) else -np.inf
         return cls(outcome, formula, source, link, sign, least, tuple(link(values).tolist()))
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether the score is the source's latent value, but for its sign."""
+        return bool(self.source) and self.outcome.target is None and self.least == -np.inf
+
     def score(self, mean: Array, std: Array) -> Normal:
         """From the latent value's."""
         if self.outcome.target is not None:

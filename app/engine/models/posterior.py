@@ -43,6 +43,17 @@ class Posterior:
         return np.reshape(expected, (len(expected), len(self.rows))).T
 
     @cached_property
+    def expected_alone(self) -> Array:
+        """The same, for a caller that needs no deviations, which take most of the time."""
+        goals, outcomes = self.model.goals, self.model.outcomes
+        if not (goals and all(goal.is_linear for goal in goals)):
+            return self.expected
+        means = [
+            g.sign * outcomes[g.source].surrogate.mean(self.features) for g in goals if g.source
+        ]
+        return np.column_stack(means)
+
+    @cached_property
     def stds(self) -> Array:
         return np.column_stack([score.std for score in self.scores])
 

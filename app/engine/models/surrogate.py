@@ -20,6 +20,9 @@ class Surrogate(ABC):
     def predict(self, features: Array) -> tuple[Array, Array]:
         """The latent mean and standard deviation of the true value."""
 
+    def mean(self, features: Array) -> Array:
+        return self.predict(features)[0]
+
     def draw(self, support: Array, rng: np.random.Generator) -> Surrogate:
         """One function that the data could have come from, in most detail near the support."""
         return self

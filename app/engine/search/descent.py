@@ -7,8 +7,8 @@ from app.domain.values import Array
 from app.engine.search.problem import ContextualProblem
 
 # A descent along a ridge takes many small steps, and to stop it early costs experiments.
-BRIEF = {"maxfun": 8, "ftol": 3e-3}
 PATIENT = {"maxfun": 30, "ftol": 1e-6}
+BRIEF_CALLS = 10
 DIFFERENCE = 1e-6
 # Curvature is taken over this difference in position, and counts as at least so much, lest a first
 # step on flat ground go far.
@@ -57,7 +57,7 @@ def descended(problem: ContextualProblem, rows: Array, patient: bool) -> Array:
         jac=True,
         method="L-BFGS-B",
         bounds=Bounds(0, 1 / units),
-        options=PATIENT if patient else BRIEF,
+        options=PATIENT if patient else {"maxfun": BRIEF_CALLS, "ftol": problem.tolerance},
     )
     rested = placed((result.x * units).reshape(count, 1, width))
     return rested[region.tried.lacks(rested)]

@@ -12,6 +12,8 @@ from app.engine.space.region import Region
 # Rows scored at once: enough to hide Python's overhead, few enough to stay in the CPU's cache.
 CHUNK = 1024
 PENALTY = 1e3
+# Gains that are worth no further step: of a score on the latent scale, and of a log worth.
+FINE, COARSE = 1e-4, 3e-3
 
 # From rows to objective columns and one constraint column, all minimised.
 Columns = Callable[[Array], Array]
@@ -26,17 +28,18 @@ class ContextualProblem(Problem):  # type: ignore[misc]
     """
 
     def __init__(
-        self, acquisition: Columns, region: Region, weights: Array, monotone: bool
+        self,
+        acquisition: Columns,
+        region: Region,
+        weights: Array,
+        monotone: bool,
+        tolerance: float = FINE,
     ) -> None:
         super().__init__(
             n_var=int(region.free.sum()), n_obj=len(weights), n_ieq_constr=2, xl=0.0, xu=1.0
         )
-        self.acquisition, self.region, self.weights, self.monotone = (
-            acquisition,
-            region,
-            weights,
-            monotone,
-        )
+        self.acquisition, self.region, self.weights = acquisition, region, weights
+        self.monotone, self.tolerance = monotone, tolerance
         self._frame: tuple[Array, Array] | None = None
 
     def rows(self, variables: Array) -> Array:

@@ -93,10 +93,18 @@ class ConstraintSystem:
         numbers, columns, weights = np.reshape(entries, (-1, 3)).T
         places = numbers.astype(int), columns.astype(int)
         shape = len(used), len(inputs) + len(terms)
-        self._weights = csr_array((weights, places), shape=shape)
-        self._magnitudes = csr_array((np.abs(weights), places), shape=shape)
+        self._entries, self._shape = (weights, places), shape
         self.size = sum(shape) + int(self.uses[~self._linear].sum())
         """About how many numbers an evaluation and its nonlinear gradients hold for each row."""
+
+    @cached_property
+    def _weights(self) -> csr_array:
+        return csr_array(self._entries, shape=self._shape)
+
+    @cached_property
+    def _magnitudes(self) -> csr_array:
+        weights, places = self._entries
+        return csr_array((np.abs(weights), places), shape=self._shape)
 
     def number(self, comparison: Compare) -> int:
         return self._numbers[id(comparison)]

@@ -17,7 +17,7 @@ from app.engine.models.posterior import Posterior
 from app.engine.search.bayes_opt import BayesOpt, Landscape
 from app.engine.search.evolution_opt import EvolutionOpt
 from app.engine.search.moves import neighbours
-from app.engine.search.problem import ContextualProblem
+from app.engine.search.problem import COARSE, FINE, ContextualProblem
 from app.engine.space.region import Region
 
 # The most trials for each goal, best first, that may be incumbents; and the most pending ones,
@@ -58,16 +58,17 @@ class Planner:
         # Results come from other contexts, so there the incumbent is the best that the model
         # expects of their settings in this one. Predicted scores are also free of lucky noise.
         posterior = Posterior(model, region.pinned(self.leaders))
-        self._typical, self.best_row = np.median(posterior.expected, axis=0), posterior.rows[0]
+        expected = posterior.expected_alone
+        self._typical, self.best_row = np.median(expected, axis=0), posterior.rows[0]
         if scope.fixed:
             if model.goals:
-                self.best_row = posterior.rows[posterior.expected[:, 0].argmin()]
+                self.best_row = posterior.rows[expected[:, 0].argmin()]
             self._scores = self._likely_scores(region.valid(self.leaders, rng))
         else:
             # A limit on an outcome that has no result yet is left out.
             judged = [each for each in scope.constraints if posterior.knows(each.condition)]
             feasible = judging.feasible(study, table, judged)
-            self._scores = posterior.expected[feasible[leading]]
+            self._scores = expected[feasible[leading]]
         self.unbelieving, self.achieved = model, self._incumbents()
         """The model and the incumbents by the results alone, whatever is under way."""
         self._binding = bool(self._limits.parts) and any(
@@ -138,7 +139,8 @@ class Planner:
         )
         acquisition = Acquisition(chosen, situation)
         weights = self.rng.dirichlet(np.ones(acquisition.objectives))
-        return ContextualProblem(acquisition, region, weights, acquisition.base.monotone)
+        tolerance = COARSE if acquisition.base.logarithmic == (True,) else FINE
+        return ContextualProblem(acquisition, region, weights, acquisition.base.monotone, tolerance)
 
     def _incumbents(self) -> Incumbents:
         front, reference = self._scores[judging.pareto(self._scores)], self._typical

@@ -64,6 +64,7 @@ class ConditionedGP(Surrogate):
     def _weights(self) -> Array:
         return blas.dtrsv(self.factor, self.whitened, lower=True, trans=True)
 
+    @torch.inference_mode()
     def mean(self, features: Array) -> Array:
         """Quicker than `predict`."""
         prior, cross = self._prior(features)
