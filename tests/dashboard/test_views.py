@@ -212,3 +212,15 @@ def test_ten_thousand_trials_are_drawn_from_little_data(new, tab):
     expect(trials.get_by_role("cell").first).to_have_text(str(best["id"]))
     answers = [request.response() for request in tab.requests if "/trials?" in request.url]
     assert 0 < sum(len(answer.json()["trials"]) for answer in answers) < 100
+
+
+def test_earlier_studies_and_the_cost_so_far_are_shown(new, tab):
+    points = [{"x": k / 7} for k in range(8)]
+    source = new([real("x")])
+    source.tell(points, lambda point: -point["x"])
+    study = new([real("x")], learn_from=[source.name], cost="2", stop={"max_cost": 50})
+    study.tell(points, lambda point: point["x"])
+    study.suggest()
+    tab.open(study).settle()
+    expect(tab.region("Earlier studies")).to_contain_text(f"{source.name}8-1.00")
+    expect(tab.region("Summary")).to_contain_text("Cost so far2of 50")
