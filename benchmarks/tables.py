@@ -9,7 +9,6 @@ Each CSV file has the parameters and then the outcome. `FOLDER/tables.json` may 
 import argparse
 
 import numpy as np
-from scipy.stats import gmean
 
 from benchmarks.experiments import speed_up
 from benchmarks.harness import Ours, print_table, service
@@ -53,7 +52,8 @@ def main():
             for name, table in tables_in(options.folder).items()
         }
     figures = np.array(list(rows.values()))
-    rows["**all**"] = [*gmean(figures[:, :2], nan_policy="omit"), figures[:, 2].mean()]
+    means = np.ma.log(np.ma.masked_invalid(figures[:, :2])).mean(axis=0)
+    rows["**all**"] = [*np.exp(means.filled(np.nan)), figures[:, 2].mean()]
     cells = {
         name: [f"{random:.2f}", "" if np.isnan(optuna) else f"{optuna:.2f}", f"{share:.0%}"]
         for name, (random, optuna, share) in rows.items()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import expit, ndtr
 
 from app.domain import algorithm as options
 from app.domain.costs import costs
@@ -13,6 +13,7 @@ from app.domain.values import Array
 from app.engine.acquisition.situation import Situation
 from app.engine.models.feasibility import log_probability
 from app.engine.models.posterior import Posterior
+from app.engine.models.sources import COMPARED, correlations
 from app.engine.space.belief import Belief
 
 # The least chance of not failing that a point may have: as a rule, and while one of so many latest
@@ -26,8 +27,10 @@ LOCALITY = 17.0
 # And a squared distance of 1 from the centre, over the number of results. Tuned.
 CENTRALITY = 6.0
 NOVELTY = 1.0  # 0 switches the weight off
-# After so many results, a user's prior counts as it is stated. Tuned.
-PRIOR_STRENGTH = 6.0
+# After so many results, a user's prior counts as it is stated. Its log odds fall by so much for
+# each standard error by which the first results disagree with it. Tuned.
+PRIOR_STRENGTH = 3.0
+DISTRUST = 3.0
 
 
 class Weight(ABC):
@@ -104,12 +107,21 @@ class Novelty(Weight):
 
 
 class UserPrior(Weight):
-    """π(x)^(β/n) after n results: πBO (Hvarfner et al., 2022)."""
+    """π(x)^(β/n) after n results: πBO (Hvarfner et al., 2022).
+
+    It counts for less if results are worse where it expects them to be better.
+    """
 
     def __init__(self, situation: Situation) -> None:
         super().__init__(situation)
         self._belief = Belief(situation.model.study, situation.model.encoding.space)
-        self._power = PRIOR_STRENGTH / max(situation.results, 1)
+        model, count = situation.model, situation.results
+        self._power = PRIOR_STRENGTH / max(count, 1)
+        if count and model.goals:
+            rows = model.table.rows[model.table.having("completed")][:COMPARED]
+            losses = Posterior(model, rows).expected_alone.sum(axis=1)
+            (agreement,) = correlations(self._belief.log_density(rows)[None], -losses)
+            self._power *= min(2 * expit(DISTRUST * agreement * np.sqrt(len(rows))), 1)
 
     def __call__(self, posterior: Posterior) -> Array:
         return self._power * self._belief.log_density(posterior.rows)

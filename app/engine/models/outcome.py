@@ -107,9 +107,7 @@ class Results:
         possible = {name: np.where(odd[name], np.nan, table.outcomes[name]) for name in odd}
         impossible = {name: table.ids[odd[name]].tolist() for name in odd}
         table, features = replace(table, outcomes=possible), encoding.features(table.rows)
-        # A user's prior takes the place of the pull to the centre.
-        plain = [name for name, each in study.parameters.items() if drawn and not each.prior]
-        centred = tuple(encoding.interior_of(plain))
+        centred = tuple(encoding.interior_of(study.parameters if drawn else ()))
         return cls(study, table, encoding, features, leaders, borrowed, impossible, centred)
 
     def models(

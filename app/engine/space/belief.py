@@ -10,7 +10,7 @@ from app.engine.space.space import Space
 
 # No value of a parameter is less likely than this share of its likeliest, so that a wrong prior
 # can be outgrown. Tuned.
-FLOOR = 0.03
+FLOOR = 0.1
 
 
 class Belief:

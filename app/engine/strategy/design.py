@@ -18,7 +18,7 @@ PRIOR_SAMPLES = 1024
 class Design:
     """The centre, then a scrambled Sobol sequence; where that is not allowed, spread-out points.
 
-    Every other point comes from the user's prior, if there is one.
+    With a user's prior, its mode comes before the centre, and every third point is drawn from it.
     """
 
     def __init__(
@@ -31,11 +31,14 @@ class Design:
         self._pool: Pool | None = None
 
     def next(self, region: Region) -> Array | None:
-        space, centred = region.space, self._issued == 0
+        space, place = region.space, self._issued
         self._issued += 1
-        positions = np.full((1, len(space.axes)), 0.5) if centred else self._sequence.random(1)
-        if self._belief and self._issued % 2:
-            return self._expected(region, centred)
+        centre = np.full((1, len(space.axes)), 0.5)
+        positions = self._sequence.random(1) if place else centre
+        if self._belief and place % 3 == 0:
+            return self._expected(region, place == 0)
+        if self._belief and place == 1:
+            positions = centre
         if self._inner:
             positions = np.where(space.continuous, 0.5 + INNER_SHARE * (positions - 0.5), positions)
         if region.candidates is None:
