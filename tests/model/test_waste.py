@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.support.lab import MAXIMISE, MINIMISE, ok, real, reals, scattered
+from tests.support.lab import MAXIMISE, MINIMISE, real, reals, scattered
 
 
 def peak(point, at=(6, 4)):
@@ -86,6 +86,8 @@ def test_a_trust_region_judges_success_within_the_context(new):
     study = new(
         [*reals("ab"), real("day", context=True)], MINIMISE, algorithm={"trust_region": True}
     )
+    lengths = []
     for day in np.linspace(1, 0, 30).tolist():
         study.run(lambda p: (p["a"] - 0.5) ** 2 + 10 * p["day"], 1, context={"day": day})
-    assert ok(study.http.get(study.path))["trust_region"]["length"] < 0.8
+        lengths.append(study.get()["trust_region"]["length"])
+    assert min(lengths) < 0.8  # not the last, which a restart resets
