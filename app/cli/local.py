@@ -15,7 +15,6 @@ lazy from app.settings import Settings
 lazy from app.storage import transfer
 lazy from app.storage.database import Database
 lazy from app.storage.engines import UnusableDatabase
-lazy from app.storage.transfer import back_up
 
 commands = typer.Typer()
 
@@ -67,7 +66,7 @@ def backup(
 ) -> None:
     """Save every study in one SQLite file. Safe while the service runs."""
     with configured(database=database) as settings:
-        print(f"Studies saved in {file}: {back_up(settings.database, file)}")
+        print(f"Studies saved in {file}: {transfer.back_up(settings.database, file)}")
 
 
 @commands.command()

@@ -105,7 +105,7 @@ class Table:
             return result
 
         return Table(
-            *map(merged, vars(self), vars(self).values(), vars(news).values(), strict=False)
+            *map(merged, vars(self), vars(self).values(), vars(news).values(), strict=True)
         )
 
     def with_results(self, kept: Mask) -> Table:

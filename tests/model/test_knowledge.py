@@ -136,6 +136,26 @@ def test_a_stand_in_that_says_nothing_is_no_longer_bought(new):
     assert sum(point["m"] == "quick" for point in points[-15:]) <= 2
 
 
+def test_a_stand_in_serves_context_goals_constraints_and_shared_settings_together(new):
+    def rig(point):
+        a, b, day = (point[name] for name in ("a", "b", "day"))
+        offset = 3 * (point["m"] == "quick")
+        return {"y": offset + (a - 0.8) ** 2 + (b - day) ** 2, "z": offset + (a - 0.2) ** 2 + b}
+
+    goals = [{"name": name, "goal": "minimize"} for name in "yz"]
+    parameters = [*reals("ab"), real("day", context=True), METHOD]
+    study = new(parameters, goals, cost=COST, constraints=["a + b <= 1.1"])
+    for _ in range(7):
+        points = study.run(rig, 1, count=3, context={"day": 0.4}, shared=["a"])
+        assert [(p["a"], p["day"]) for p in points] == [(points[0]["a"], 0.4)] * 3
+        assert all(p["a"] + p["b"] <= 1.1 for p in points)
+    chosen = [trial for trial in study.trials() if trial["source"] != "initial"]
+    assert {(t["source"], t["parameters"]["m"]) for t in chosen} == {
+        ("model", "quick"),
+        ("model", "real"),
+    }
+
+
 def test_of_equally_good_points_the_cheap_ones_are_tried(new):
     def mean_time(**more):
         study = new(reals("abt"), MAXIMISE, **more)

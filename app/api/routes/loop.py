@@ -1,6 +1,6 @@
 """Ask and tell."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from fastapi import Response
 
@@ -12,7 +12,7 @@ from app.studies.messages import MAX_OBSERVATIONS, Changed, Suggestion, SuggestR
 
 routes = router("The loop")
 
-type Observations = one_or_many(Observation, MAX_OBSERVATIONS)  # type: ignore[valid-type]
+Observations: TypeAlias = one_or_many(Observation, MAX_OBSERVATIONS)  # type: ignore[valid-type]
 
 
 @routes.post("/{name}/suggest", response_model=Suggestion)

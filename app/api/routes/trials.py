@@ -1,6 +1,6 @@
 """Stored trials."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from fastapi import Path, Query, Response
 
@@ -13,7 +13,7 @@ from app.studies.messages import MAX_QUEUED, Best, Changed, Corrected, QueuedPoi
 
 routes = router("Trials")
 Id = Annotated[int, Path(ge=1, le=2**53, description="The trial's id.", examples=[1])]
-type QueuedPoints = one_or_many(QueuedPoint, MAX_QUEUED)  # type: ignore[valid-type]
+QueuedPoints: TypeAlias = one_or_many(QueuedPoint, MAX_QUEUED)  # type: ignore[valid-type]
 
 
 @routes.get("/{name}/trials", response_model=TrialPage)

@@ -125,7 +125,7 @@ class Encoding:
         """With the columns of indices written out too."""
         sizes = [axis.size for _, axis, one_hot in self._labels if not one_hot]
         parts = np.split(features, [c + k for c in self._index_columns for k in (0, 1)], axis=1)
-        parts[1::2] = map(_one_hot, parts[1::2], sizes, strict=False)
+        parts[1::2] = map(_one_hot, parts[1::2], sizes, strict=True)
         return np.hstack(parts)
 
     def units_per_position(self, rows: Array) -> Array:

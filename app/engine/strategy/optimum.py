@@ -62,7 +62,8 @@ class Optimum:
             # A recipe that has worked is known to, however near the edge of failure it lies.
             success = posterior.log_success() * self._worked.lacks(posterior.rows)
             chance = log_probability(posterior, self._limits) + success
-            parts.append(np.column_stack([posterior.expected_alone, chance]))
+            expected = posterior.expected if self._limits.parts else posterior.expected_alone
+            parts.append(np.column_stack([expected, chance]))
         return np.vstack(parts)
 
     def of_goal(self, index: int) -> Array:

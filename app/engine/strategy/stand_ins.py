@@ -80,7 +80,7 @@ def _share(model: Model, source: Source, benefit: float, rows: Array) -> Array:
             target, cheap = model.outcomes[name].surrogate, source.processes[name]
             # The mean is linear in each source's, so this difference is that source's weight.
             nudged = features + (np.arange(features.shape[1]) == model.encoding.width + place)
-            (mean, std), (moved, _) = target.predict(features), target.predict(nudged)
+            (mean, std), moved = target.predict(features), target.mean(nudged)
             removed = _removed(cheap.predict(source.features(rows))[1], cheap.noise_std)
             share = np.minimum((moved - mean) ** 2 * removed / _removed(std, target.noise_std), 1)
             credence = expit(source.outcomes[name].log_odds_of_signal + benefit)

@@ -61,7 +61,7 @@ def _filled(batch: Batch) -> Proposal:
         if not batch.whole.is_feasible(batch.rng):
             raise infeasibility(batch.study, batch.whole, batch.rng)
         raise SpaceExhausted(f"every point{where} has been tried or is pending")
-    points = list(map(Proposed, map(batch.study.point, batch.rows), batch.sources, strict=False))
+    points = list(map(Proposed, map(batch.study.point, batch.rows), batch.sources, strict=True))
     why = refusal.detail if refusal else f"the space is exhausted{where}"
     shortage = why if len(points) < job.count else None
     return Proposal(points, job.snapshot.state, shortage=shortage)
