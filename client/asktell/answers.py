@@ -8,7 +8,8 @@ from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 Point = dict[str, Any]
-"""A value for each parameter: a float, int, str or bool, as the study defines it."""
+"""A value for each parameter: a float, int, str or bool, as the study defines it, and None
+where its `active_if` does not hold."""
 Status = Literal["queued", "pending", "completed", "failed", "abandoned"]
 Side = Literal["below", "above"]
 
@@ -63,6 +64,11 @@ class Trial(Answer):
     censored: dict[str, Side] = field(default_factory=dict)
     """The outcomes whose true value lies below or above their number."""
     reason: Reason | None = field(default=None, repr=False)
+    batch: int | None = field(default=None, repr=False)
+    """The number shared by the trials that were issued together."""
+    well: str | None = field(default=None, repr=False)
+    by: str | None = field(default=None, repr=False)
+    """The name of the key that wrote it."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +182,11 @@ class StudyInfo(Answer):
     learn_from: list[str] = field(default_factory=list)
     cost: str | None = None
     spent_cost: float | None = None
+    safe: dict[str, Any] | None = None
+    candidate_labels: list[str] = field(default_factory=list)
+    title: str | None = None
+    description: str | None = None
+    tags: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 
 from asktell.answers import Best, Point, Side, Trial
 from asktell.errors import Error, Finished, Interrupted, Refused
-lazy from asktell.study import Study
+lazy from asktell.study import Options, Study
 
 log = logging.getLogger("asktell")
 
@@ -58,7 +58,7 @@ class Loop:
     """The same study, for requests that must not hold up an exception."""
     function: Callable[[list[Point]], Iterable[Measured]]
     size: int
-    shared: Sequence[str]
+    options: Options
     context: Context | None
     constraints: Sequence[str]
     worker: str | None
@@ -94,9 +94,9 @@ class Loop:
                     count,
                     context=self.context() if callable(self.context) else self.context,
                     constraints=self.constraints,
-                    shared=self.shared,
                     worker=self.worker,
                     resume=resuming,
+                    **self.options,
                 )
             except Finished as finished:
                 return finished.type.rpartition(":")[2]

@@ -39,6 +39,19 @@ class Report(TypedDict, total=False):
     metadata: Mapping[str, Any]
 
 
+class Options(TypedDict, total=False):
+    """More for `suggest`, each for that call alone."""
+
+    shared: Sequence[str] | Mapping[str, int]
+    """Parameters that take one value in the batch or, as a dict, at most so many."""
+    explore: float
+    """0 only exploits, 1 is the default, and more is bolder."""
+    seconds: float
+    """Answer within this time, with the best that was found by then."""
+    plate: str
+    """Rows by columns, such as `8x12`, to give each trial a `well`."""
+
+
 class Reading(TypedDict, total=False):
     """For a file that could be read in two ways. The refusal says which to give."""
 
@@ -76,6 +89,7 @@ class Study:
         constraints: Sequence[str] = (),
         worker: str | None = None,
         progress: bool = True,
+        **options: Unpack[Options],
     ) -> Summary:
         """Ask for a point, run `function` on it and tell the result, `trials` times.
 
@@ -92,6 +106,7 @@ class Study:
             constraints=constraints,
             worker=worker,
             progress=progress,
+            **options,
         )
 
     def optimize_batches(
@@ -100,16 +115,16 @@ class Study:
         trials: int | None = None,
         *,
         size: int,
-        shared: Sequence[str] = (),
         context: Context | None = None,
         constraints: Sequence[str] = (),
         worker: str | None = None,
         progress: bool = True,
+        **options: Unpack[Options],
     ) -> Summary:
         """Like `optimize`, but `function` takes up to `size` points and returns their results in
         order. If it yields them, each is recorded as it comes."""
         hurried = Study(self._connection.hurried(), self.name)
-        loop = Loop(self, hurried, function, size, shared, context, constraints, worker)
+        loop = Loop(self, hurried, function, size, options, context, constraints, worker)
         return loop.run(trials, progress)
 
     def suggest(
@@ -118,13 +133,13 @@ class Study:
         *,
         context: Mapping[str, Any] | None = None,
         constraints: Sequence[str] = (),
-        shared: Sequence[str] = (),
         worker: str | None = None,
         resume: bool = False,
+        **options: Unpack[Options],
     ) -> Suggestion:
         """The next experiments. Raises `Finished` when none is left."""
         request = _scope(context, constraints)
-        request |= {"count": count, "shared": shared, "worker": worker, "resume": resume}
+        request |= {"count": count, "worker": worker, "resume": resume, **options}
         return self._call(Suggestion, "POST", f"{self._path}/suggest", request, key=new_key())
 
     def observe(
