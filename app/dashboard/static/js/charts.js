@@ -3,7 +3,10 @@
 import { h } from "./dom.js";
 
 const style = getComputedStyle(document.documentElement);
-export const colour = (name) => style.getPropertyValue(`--${name}`).trim();
+const dark = matchMedia("screen and (prefers-color-scheme: dark)");
+
+/** A colour of the theme. It is looked up at each drawing, so that charts follow the system. */
+export const colour = (name) => ({ toJSON: () => style.getPropertyValue(`--${name}`).trim() });
 
 // The mode bar holds a button that uploads the data.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
@@ -56,19 +59,24 @@ export const line = (name, x, y, stroke, more) => ({
 export function chart(onTrial) {
   const element = h("div.chart", { role: "img" });
   let drawn = false;
+  let figure;
+  const paint = () => Plotly.react(element, JSON.parse(JSON.stringify(figure)));
 
   async function draw(description, traces, layout) {
     await import("../../plotly.min.js");
     if (!element.isConnected) return;
-    await Plotly.react(element, traces, { ...baseLayout(), ...layout }, CONFIG);
+    figure = { data: traces, layout: { ...baseLayout(), ...layout }, config: CONFIG };
+    await paint();
     element.ariaLabel = description;
     if (drawn) return;
     drawn = true;
     element.on("plotly_click", ({ points: [{ customdata }] }) => customdata && onTrial(customdata));
+    dark.addEventListener("change", paint);
     new ResizeObserver((_, observer) => {
       if (element.offsetWidth) Plotly.Plots.resize(element);
       if (element.isConnected) return;
       observer.disconnect();
+      dark.removeEventListener("change", paint);
       Plotly.purge(element);
     }).observe(element);
   }
@@ -79,8 +87,14 @@ export function chart(onTrial) {
 const baseLayout = () => ({
   font: { family: style.fontFamily, size: 12, color: colour("muted") },
   margin: { l: 8, r: 8, t: 8, b: 8 },
+  paper_bgcolor: colour("surface"),
+  plot_bgcolor: colour("surface"),
   showlegend: false,
   legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
   hovermode: "closest",
-  hoverlabel: { bgcolor: colour("ink"), bordercolor: colour("ink"), font: { color: "white" } },
+  hoverlabel: {
+    bgcolor: colour("inverse"),
+    bordercolor: colour("inverse"),
+    font: { color: colour("on-inverse") },
+  },
 });

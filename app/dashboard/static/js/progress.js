@@ -85,7 +85,7 @@ function among(points, ids) {
   return points.filter((point) => wanted.has(point.trial));
 }
 
-const highlight = () => ({ size: 10, color: colour("best"), line: { color: "white", width: 1 } });
+const highlight = () => ({ size: 10, color: colour("best"), line: { color: colour("surface"), width: 1 } });
 
 function target(goal, direction) {
   if (goal.target == null) return [];

@@ -110,7 +110,7 @@ function sharedRange(points) {
 function figure(parameter, points) {
   const color = colour("accent");
   const x = points.map((point) => point.x);
-  const marker = { size: 11, color: colour("best"), line: { color: "white", width: 1.5 } };
+  const marker = { size: 11, color: colour("best"), line: { color: colour("surface"), width: 1.5 } };
   const here = dots(
     "Recommended",
     points.filter((point) => point.recommended),
