@@ -39,6 +39,10 @@ class ReadOnly(Refusal):
     status, slug, title = 403, "read-only", "The key may only read"
 
 
+class NotPermitted(Refusal):
+    status, slug, title = 403, "not-permitted", "The key does not allow this"
+
+
 class StudyNotFound(Refusal):
     status, slug, title = 404, "study-not-found", "No such study"
 
@@ -136,6 +140,11 @@ def shown(value: object, limit: int = 80) -> str:
     """A value as the caller wrote it, cut to fit in a message."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= limit else text[:limit] + "..."
+
+
+def no_study(name: str) -> StudyNotFound:
+    """Also for one that the caller may not see, which must look the same."""
+    return StudyNotFound(f"there is no study named {shown(name)}; GET /studies lists them")
 
 
 def not_among(word: object, kind: str, known: Iterable[object]) -> str:
