@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from app.domain.about import About, Description, Tags, Title
 from app.domain.algorithm import Algorithm, Bayes
 from app.domain.errors import invalid, shown
 from app.domain.parameters import Bound, CategoricalParameter, Parameter
@@ -170,7 +171,13 @@ class Definition(Value):
         )
 
 
-class NewStudy(Definition):
+def _defining(request: Value) -> dict[str, Any]:
+    """The fields that it gives of a definition."""
+    given = request.model_fields_set & Definition.model_fields.keys()
+    return {name: getattr(request, name) for name in given}
+
+
+class NewStudy(About, Definition):
     """The definition of a study."""
 
     candidates: (
@@ -179,8 +186,7 @@ class NewStudy(Definition):
     """Suggest from these points alone. They leave out context parameters and the fidelity."""
 
     def definition(self, seed: int | None) -> Definition:
-        given = {name: getattr(self, name) for name in self.model_fields_set - {"candidates"}}
-        return Definition.model_validate(given | {"seed": seed})
+        return Definition.model_validate(_defining(self) | {"seed": seed})
 
 
 class Amendment(Value):
@@ -196,9 +202,13 @@ class Amendment(Value):
     stop: Stop | None = None
     expire_after: Seconds | None = None
     """Null turns expiry off. A change gives every pending trial the full time from now."""
+    title: Title | None = None
+    """Null removes it, as it does the description and the tags."""
+    description: Description | None = None
+    tags: Tags | None = None
 
     def applied_to(self, definition: Definition) -> Definition:
-        given = {name: getattr(self, name) for name in self.model_fields_set}
+        given = _defining(self)
         nullable = ("cost", "expire_after")
         return definition.model_copy(
             update={n: v for n, v in given.items() if v is not None or n in nullable}

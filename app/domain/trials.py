@@ -83,6 +83,10 @@ class Trial(Value):
     reason: Reason | None = None
     """Why the model chose it."""
     worker: str | None = None
+    batch: int | None = None
+    """The same for the trials of one suggest, counted from 1. Null if it was not issued."""
+    well: str | None = None
+    """Its place, such as `B7`, if the suggest named a `plate`."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     history: list[Revision] = Field(default_factory=list)
     created_at: datetime

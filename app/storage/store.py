@@ -20,6 +20,7 @@ from sqlalchemy import (
     update,
 )
 
+from app.domain.about import About
 from app.domain.definition import Definition
 from app.domain.table import Record
 from app.domain.trials import Trial
@@ -73,6 +74,7 @@ _HEAD = _HEADS.where(studies.c.name == bindparam("study"))
 _HEADS_NAMED = _HEADS.where(studies.c.name.in_(bindparam("names", expanding=True)))
 _LOCKED_HEAD = _HEAD.with_for_update(key_share=True)
 _STATE = select(studies.c.state).where(studies.c.id == bindparam("study"))
+_ABOUT = select(*studies.c[*About.model_fields]).where(studies.c.id == bindparam("study"))
 _UPDATE_STUDY = update(studies).where(studies.c.id == bindparam("study"))
 _OF_STUDY = trials.c.study_id == bindparam("study")
 _TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STUDY)
@@ -82,6 +84,7 @@ _RECORDS_SINCE = select(
     *trials.c["outcomes", "censored", "noise", "gradients"],
 ).where(_OF_STUDY, trials.c.edit > bindparam("since"))
 _LAST_EDIT = select(func.max(trials.c.edit)).where(_OF_STUDY, trials.c.edit <= bindparam("up_to"))
+_LAST_BATCH = select(func.max(trials.c.batch)).where(_OF_STUDY)
 _INSERT_TRIAL = insert(trials)
 _UPDATE_TRIAL = update(trials).where(_OF_STUDY, trials.c.id == bindparam("trial"))
 _REPLY = select(*replies.c["fingerprint", "status", "body"]).where(
@@ -106,7 +109,7 @@ class Store:
     def __init__(self, connection: Connection, writing: bool) -> None:
         self._connection, self._execute, self._writing = connection, connection.execute, writing
         self.draft: Draft | None = None
-        """If set, `save`, `revise` and `add_reply` add to it, and write nothing."""
+        """If set, `save`, `revise`, `describe` and `add_reply` add to it, and write nothing."""
 
     def head(self, name: str) -> Head | None:
         """In a transaction that writes, this also locks the study."""
@@ -172,6 +175,15 @@ class Store:
         body = definition.model_dump(exclude_unset=True)
         self._write(_INSERT_DEFINITION, {"study_id": head.id, "revision": revision, "body": body})
 
+    def about(self, head: Head) -> About:
+        row = self._execute(_ABOUT, {"study": head.id}).mappings().one()
+        return About(**{name: text for name, text in row.items() if text is not None})
+
+    def describe(self, head: Head, texts: Mapping[str, Any]) -> None:
+        """Set fields of `About`. The head stays, so nothing cached or under way is disturbed."""
+        if texts:
+            self._write(_UPDATE_STUDY, {"study": head.id, **texts})
+
     def with_expired_trials(self, now: datetime) -> list[str]:
         late = select(trials.c.study_id).where(trials.c.expires_at <= now)
         return list(self._execute(select(studies.c.name).where(studies.c.id.in_(late))).scalars())
@@ -229,13 +241,16 @@ class Store:
         worker: str | None = None,
         after: int = 0,
         limit: int | None = None,
+        batch: int | None = None,
     ) -> list[Trial]:
         query = _TRIALS.where(trials.c.id > after).order_by(trials.c.id).limit(limit)
-        if status is not None:
-            query = query.where(trials.c.status == status)
-        if worker is not None:
-            query = query.where(trials.c.worker == worker)
+        for column, wanted in {"status": status, "worker": worker, "batch": batch}.items():
+            if wanted is not None:
+                query = query.where(trials.c[column] == wanted)
         return self._trials(query, head)
+
+    def last_batch(self, head: Head) -> int:
+        return self._execute(_LAST_BATCH, {"study": head.id}).scalar() or 0
 
     def _trials(self, query: Select[Any], head: Head, **parameters: object) -> list[Trial]:
         rows = self._execute(query, {"study": head.id, **parameters})

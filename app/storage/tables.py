@@ -57,6 +57,8 @@ studies = Table(
     Column("state", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("token", String),  # drawn with each definition
+    # As JSON, because PostgreSQL's text cannot hold every character.
+    *(Column(name, JSON(none_as_null=True)) for name in ("title", "description", "tags")),
     sqlite_autoincrement=True,  # ids are cache keys, so a deleted one must not come back
 )
 
@@ -68,7 +70,14 @@ definitions = Table(
     Column("body", JSON, nullable=False),
 )
 
-candidates = Table("candidates", metadata, _study_key(), Column("points", JSON, nullable=False))
+candidates = Table(
+    "candidates",
+    metadata,
+    _study_key(),
+    Column("points", JSON, nullable=False),  # JSON's null once the list is removed
+    Column("revision", Integer, nullable=False, server_default="1"),  # that they were given with
+    Column("replaced", JSON, nullable=False, server_default="[]"),  # digests of earlier lists
+)
 
 trials = Table(
     "trials",
@@ -79,6 +88,8 @@ trials = Table(
     Column("status", String, nullable=False),
     Column("source", String, nullable=False),
     Column("worker", String),
+    Column("batch", BigInteger),
+    Column("well", String),
     Column("parameters", JSON, nullable=False),
     Column("suggested", JSON(none_as_null=True)),
     Column("outcomes", JSON, nullable=False),
@@ -96,6 +107,7 @@ trials = Table(
     Index("ix_trials_expiry", "expires_at"),
     Index("ix_trials_edit", "study_id", "edit"),
     Index("ix_trials_status", "study_id", "status", "id"),
+    Index("ix_trials_batch", "study_id", "batch", "id"),
 )
 
 replies = Table(

@@ -4,6 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 
 from app.domain import measurements
+from app.domain.about import About, texts_of
 from app.domain.amending import carried, is_same_model
 from app.domain.candidates import read_candidates
 from app.domain.definition import Amendment, Definition
@@ -11,7 +12,6 @@ from app.domain.errors import Unavailable, Unconfirmed
 from app.domain.judging import oddities
 from app.domain.study import Study
 from app.domain.table import Table
-from app.domain.values import Point
 from app.engine.jobs import State
 from app.storage.store import Head, Store
 from app.studies.catalogue import check_workable, read
@@ -41,14 +41,21 @@ async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
 async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
     """False if another change came between."""
 
-    def history(store: Store) -> tuple[Head, list[Definition], list[Point] | None]:
+    def history(store: Store) -> tuple[Head, list[Definition]]:
         head, _ = service.cache.open(store, name)
-        return head, store.definitions(head), store.candidates(head)
+        return head, store.definitions(head)
 
-    seen, past, points = await service.database.read(history)
+    seen, past = await service.database.read(history)
     definition = amendment.applied_to(past[-1])
-    if definition.model_dump() == past[-1].model_dump():
+    texts = texts_of(amendment)
+
+    def describe(store: Store, head: Head, _: Study) -> bool:
+        store.describe(head, texts)
         return True
+
+    if definition.model_dump() == past[-1].model_dump():
+        return not texts or await service.change(name, describe, brief=True)
+    points = await service.database.read(lambda store: store.candidates(seen))
     new = await asyncio.to_thread(Study, definition, past)
     candidates = await asyncio.to_thread(read_candidates, new, points)
     await check_workable(service, new, candidates, past[-1].learn_from)
@@ -64,11 +71,11 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
             for trial in store.trials(head, "pending"):
                 changed[trial.id] = changed.get(trial.id, trial).model_copy(update=expiry)
         state = None
-        if not amendment.model_fields_set <= {"stop", "expire_after"}:
+        if not amendment.model_fields_set <= {"stop", "expire_after", *About.model_fields}:
             state = _fits(store.state(head)) if is_same_model(old.definition, definition) else {}
         store.save(head, list(changed.values()), state)
         store.revise(head, definition)
-        return True
+        return describe(store, head, old)
 
     return await service.change(name, write)
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from app.domain import costs
+from app.domain.about import About, texts_of
 from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
@@ -51,8 +52,10 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         if reply := existing(store):
             return reply
         head = store.add_study(definition, new.candidates, datetime.now(UTC))
+        store.describe(head, texts_of(new))
         snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
-        return once.keep(store, head, Reply.of(Standing(head, snapshot, {}).view(), status=201))
+        view = Standing(head, store.about(head), snapshot, {}).view()
+        return once.keep(store, head, Reply.of(view, status=201))
 
     async with service.lock(f"{new.name}/change"):
         return await service.database.write(add)
@@ -87,10 +90,14 @@ async def read(service: Service, name: str) -> StudyView:
     return await asyncio.to_thread(found.view)
 
 
-async def read_all(service: Service) -> StudyList:
-    found = await service.database.read(
-        lambda store: [standing(service, store, head) for head in store.heads()]
-    )
+async def read_all(service: Service, tags: Collection[str] = ()) -> StudyList:
+    """The studies that have every one of the tags."""
+
+    def tagged(store: Store) -> list[Standing]:
+        heads = (h for h in store.heads() if not tags or set(tags) <= set(store.about(h).tags))
+        return [standing(service, store, head) for head in heads]
+
+    found = await service.database.read(tagged)
     return await asyncio.to_thread(lambda: StudyList(studies=[each.view() for each in found]))
 
 
@@ -124,14 +131,16 @@ class Standing(NamedTuple):
     """What a view needs from the database, so that it can be made with no transaction open."""
 
     head: Head
+    about: About
     snapshot: Snapshot
     queued: dict[int, Trial]
 
     def view(self) -> StudyView:
-        head, snapshot, queued = self
+        head, about, snapshot, queued = self
         study, table, trust = snapshot.study, snapshot.table, snapshot.state.get("trust_region")
         return StudyView(
             **dict(study.definition),
+            **dict(about),
             candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
             counts=Counts(**table.counts()),
             convergence=convergence(snapshot),
@@ -147,4 +156,4 @@ def standing(service: Service, store: Store, head: Head) -> Standing:
     snapshot = service.cache.snapshot(store, head)
     snapshot = replace(snapshot, warnings=usable(service.cache, store, snapshot.study)[1])
     queued = store.trials(head, "queued") if snapshot.table.having("queued").any() else []
-    return Standing(head, snapshot, {trial.id: trial for trial in queued})
+    return Standing(head, store.about(head), snapshot, {trial.id: trial for trial in queued})

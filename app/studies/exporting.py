@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic_core import to_json
 
-from app.domain.trials import Trial
+from app.domain.trials import Status, Trial
 from app.storage.store import Store
 from app.studies.presenting import with_formulas
 from app.studies.service import Service
@@ -17,7 +17,7 @@ PAGE = 2000
 _MARKS = {"below": "<", "above": ">"}
 
 
-async def export(service: Service, name: str) -> bytes:
+async def export(service: Service, name: str, status: Status | None, batch: int | None) -> bytes:
     def read(store: Store) -> bytes:
         head, study = service.cache.open(store, name)
         fields, own_stamp = fields_of(study), escaped(stamp(head))
@@ -25,7 +25,7 @@ async def export(service: Service, name: str) -> bytes:
         writer = csv.writer(output)
         writer.writerow(map(escaped, fields))
         after = 0
-        while trials := store.trials(head, after=after, limit=PAGE):
+        while trials := store.trials(head, status, after=after, limit=PAGE, batch=batch):
             writer.writerows(
                 [own_stamp if f == STAMP else _text(_value(trial, f)) for f in fields.values()]
                 for trial in with_formulas(study, trials)

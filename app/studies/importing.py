@@ -108,6 +108,7 @@ async def import_file(
         # In place, because copies would take as long again. Nothing else holds them.
         for number, trial in enumerate(draft.new, start=head.last_trial_id + 1):
             vars(trial)["id"] = number
+        _renumber_batches(draft.new, store.last_batch(head))
         if draft.new or draft.filled:
             store.save(head, [*draft.filled.values(), *draft.new])
         return once.keep(store, head, draft.reply)
@@ -156,6 +157,14 @@ def _draft(seen: _Seen, contents: Contents, options: Options, dry_run: bool) -> 
         warnings=abridged(contents.warnings + plan.warnings),
     )
     return _Draft(seen.head, new, filled, set(map(_experiment, new)), Reply.of(report))
+
+
+def _renumber_batches(new: list[Trial], last: int) -> None:
+    """Another study's batches keep their order, and follow this one's. Safe to repeat."""
+    given = sorted({trial.batch for trial in new if trial.batch})
+    numbers = {old: number for number, old in enumerate(given, start=last + 1)}
+    for trial in new:
+        vars(trial)["batch"] = trial.batch and numbers[trial.batch]
 
 
 def _as_read(row: Row, plan: Plan) -> RowRead:

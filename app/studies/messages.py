@@ -5,7 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from app.domain.about import About
 from app.domain.definition import Constraints, Definition
+from app.domain.plates import Plate, PlateName
 from app.domain.trials import Prediction, Trial
 from app.domain.values import FIRST_FAULT, WHOLE, Label, Metadata, Point, Value
 
@@ -31,6 +33,23 @@ class SuggestRequest(RecommendRequest):
     resume: bool = False
     """Return this worker's pending trials, and make new ones only if it has none. Those that this
     call's context or today's limits rule out are abandoned."""
+    plate: PlateName | None = None
+    """Rows by columns. Each trial gets a `well`, and without a `count` every well gets a trial."""
+
+    @model_validator(mode="after")
+    def _fit_plate(self) -> Self:
+        if self.plate is None:
+            return self
+        wells = Plate.named(self.plate).size
+        if self.count > wells:
+            raise ValueError(f"{self.count} trials do not fit the {wells} wells of {self.plate}")
+        if "count" not in self.model_fields_set:
+            if wells > MAX_BATCH:
+                raise ValueError(
+                    f'{self.plate} has {wells} wells; give a "count" up to {MAX_BATCH}'
+                )
+            vars(self)["count"] = wells  # frozen only once it is validated
+        return self
 
     @model_validator(mode="after")
     def _check_resume(self) -> Self:
@@ -73,7 +92,7 @@ class TrustRegionView(Value):
     length: float
 
 
-class StudyView(Definition):
+class StudyView(About, Definition):
     """A study's definition and where it stands."""
 
     candidate_count: int | None

@@ -42,21 +42,21 @@ class Progress(Value):
 async def read(service: Service, name: str, known: str | None) -> Reply | None:
     """None, without reading any trial, if the `known` version still holds."""
 
-    def work(store: Store) -> tuple[Head, Study, Table] | None:
+    def work(store: Store) -> tuple[str, Head, Study, Table] | None:
         head, study = service.cache.open(store, name)
-        if _version(head) == known:
+        if (version := _digest(repr((head, store.about(head))).encode())) == known:
             return None
-        return head, study, service.cache.snapshot(store, head).table
+        return version, head, study, service.cache.snapshot(store, head).table
 
     found = await service.database.read(work)
     return await asyncio.to_thread(lambda: Reply.of(_progress(*found))) if found else None
 
 
-def _progress(head: Head, study: Study, table: Table) -> Progress:
+def _progress(version: str, head: Head, study: Study, table: Table) -> Progress:
     feasible = judging.feasible(study, table, study.constraints)
     # Unvalidated, as checking columns this long would stop every thread.
     return Progress.model_construct(
-        version=_version(head),
+        version=version,
         results_version=_results_version(head, table),
         ids=table.ids.tolist(),
         statuses=np.array(STATUSES, dtype=object)[table.statuses].tolist(),
@@ -66,10 +66,6 @@ def _progress(head: Head, study: Study, table: Table) -> Progress:
         improvements=table.ids[_improvements(study, table, feasible)].tolist(),
         spent=table.spent(),
     )
-
-
-def _version(head: Head) -> str:
-    return _digest(repr(head).encode())
 
 
 def _improvements(study: Study, table: Table, feasible: Mask) -> Indices:

@@ -13,11 +13,17 @@ from app.studies.service import Service
 
 
 async def trial_page(
-    service: Service, name: str, status: Status | None, worker: str | None, after: int, limit: int
+    service: Service,
+    name: str,
+    status: Status | None,
+    worker: str | None,
+    batch: int | None,
+    after: int,
+    limit: int,
 ) -> Reply:
     def read(store: Store) -> Reply:
         head, study = service.cache.open(store, name)
-        trials = store.trials(head, status, worker, after, limit + 1)
+        trials = store.trials(head, status, worker, after, limit + 1, batch)
         following = trials[limit - 1].id if len(trials) > limit else None
         return Reply.of(TrialPage(trials=with_formulas(study, trials[:limit]), next=following))
 

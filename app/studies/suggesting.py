@@ -15,6 +15,7 @@ from app.domain.errors import (
     SuggestionOutdated,
     within,
 )
+from app.domain.plates import Plate, lay_out
 from app.domain.reporting import abandoned
 from app.domain.study import Study
 from app.domain.table import Table
@@ -114,6 +115,8 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
         [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
     )
     if resumed := [trial for trial in pending if trial.id not in reasons]:
+        if request.plate and not all(trial.well for trial in resumed):
+            warnings.append("resumed trials that were issued without a plate have no well")
         return _Plan(head, stop, resumed, None, warnings, outdated)
     if outdated:
         table = table.updated(Table.of(study, [abandoned(trial) for trial in outdated]))
@@ -208,18 +211,32 @@ def _issue(
     issue = {"status": "pending", "issued_at": now, "expires_at": study.definition.expiry(now)}
     why = proposal.shortage or "stop.max_trials leaves room for no more"
     remaining, answers = iter(plan.known + fresh), []
-    for request in requests:
+    # Each call gets a batch of its own, for only chance decides which calls wait together.
+    for batch, request in enumerate(requests, start=store.last_batch(head) + 1):
+        own = issue | {"worker": request.worker, "batch": batch}
         trials = [
-            trial.model_copy(
-                update=issue
-                | {"worker": request.worker, "parameters": trial.parameters | request.context}
-            )
+            trial.model_copy(update=own | {"parameters": trial.parameters | request.context})
             for trial in islice(remaining, request.count)
         ]
         short = f"only {len(trials)} of {request.count} trials: {why}"
         warnings = plan.warnings + proposal.warnings + [short] * (len(trials) < request.count)
         if trials:
-            answers.append(Suggestion(trials=trials, warnings=warnings, stop=plan.stop))
+            trials, crowded = _in_wells(study, request, trials)
+            answers.append(Suggestion(trials=trials, warnings=warnings + crowded, stop=plan.stop))
     issued = [trial for answer in answers for trial in answer.trials]
     store.save(head, dropped + issued, proposal.state)
     return answers
+
+
+def _in_wells(
+    study: Study, request: SuggestRequest, trials: list[Trial]
+) -> tuple[list[Trial], list[str]]:
+    """In the same order, with any warning."""
+    if request.plate is None:
+        return trials, []
+    codes = study.columns(study.rows([trial.parameters for trial in trials]))
+    shared = [tuple(codes[name].item(i) for name in request.shared) for i in range(len(trials))]
+    wells, mixed = lay_out(Plate.named(request.plate), shared)
+    placed = [t.model_copy(update={"well": well}) for t, well in zip(trials, wells, strict=True)]
+    warning = f"the shared values do not fit whole rows or columns, and meet in {', '.join(mixed)}"
+    return placed, [warning] * bool(mixed)

@@ -25,11 +25,16 @@ def fill(http):
     point = {"°C": 25.5, "n": 2, "c": "B", "on": True}
     own = {"outcomes": {"y": 1e-300}, "noise": {"y": 0.1}, "metadata": {"vial": "µ\0", "n": 2**70}}
     send("POST", f"{study.path}/observe", {"parameters": point} | own, key="own")
-    send("POST", f"{study.path}/suggest", {"count": 3, "worker": "rig-1"}, key="batch")
+    send(
+        "POST",
+        f"{study.path}/suggest",
+        {"count": 3, "worker": "rig-1", "plate": "2x2"},
+        key="batch",
+    )
     study.observe([{"trial": 11, "status": "failed"}, {"trial": 12, "status": "abandoned"}])
     ok(study.correct(1, outcomes={"y": 3.25}))
     ok(study.post("trials", {"parameters": point}), 201)
-    ok(http.patch(study.path, json={"stop": {"max_trials": 50}}))
+    ok(http.patch(study.path, json={"stop": {"max_trials": 50}, "title": "µ\0", "tags": ["Pd"]}))
 
     candidates = [{"a": n / 4, "b": 1 - n / 4} for n in range(5)]
     send("POST", "/studies", definition(reals("ab"), name="listed", candidates=candidates), "new")
@@ -54,6 +59,8 @@ def check(http, repeatable):
     assert Campaign(http, [real("x")], name="gone").suggest()[0]["id"] == 3
     trials = ok(http.post("/studies/mixed/suggest", json={"count": 2}))["trials"]
     assert [(trial["id"], trial["source"]) for trial in trials] == [(14, "queued"), (15, "model")]
+    batches = [trial["batch"] for trial in ok(http.get("/studies/mixed/trials"))["trials"]]
+    assert batches == [*range(1, 10), None, 10, 10, 10, 11, 11]
     return [trial["parameters"] for trial in trials]
 
 

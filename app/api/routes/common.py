@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, cast
 
-from fastapi import APIRouter, Depends, Header, Path, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from pydantic import Discriminator, Field, Tag
 from pydantic.json_schema import SkipJsonSchema
 
@@ -22,6 +22,7 @@ async def _service(request: Request) -> Service:
 
 Running = Annotated[Service, Depends(_service)]
 Name = Annotated[str, Path(description="The study's name.", examples=[examples.NAME])]
+Batch = Annotated[int | None, Query(ge=1, le=2**53, description="The number of one batch.")]
 Key = Annotated[
     str | None,
     Header(

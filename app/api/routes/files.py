@@ -6,8 +6,9 @@ from fastapi import Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
 from app.api.body import read_body
-from app.api.routes.common import Key, Name, Running, respond, router
+from app.api.routes.common import Batch, Key, Name, Running, respond, router
 from app.domain.errors import invalid, shown
+from app.domain.trials import Status
 from app.studies import exporting, importing
 from app.studies.sheets.options import DecimalMark, Encoding, Hidden, Options, Percent, Unmeasured
 
@@ -68,9 +69,11 @@ async def import_file(
 
 
 @routes.get("/{name}/trials.csv", response_class=CsvResponse)
-async def export_trials(service: Running, name: Name) -> Response:
-    """Every trial, as a file that imports back whole."""
-    content = await exporting.export(service, name)
+async def export_trials(
+    service: Running, name: Name, status: Status | None = None, batch: Batch = None
+) -> Response:
+    """The trials, as a file that imports back whole."""
+    content = await exporting.export(service, name, status, batch)
     headers = {
         "Content-Disposition": f'attachment; filename="{name}.csv"',
         "X-Content-Type-Options": "nosniff",

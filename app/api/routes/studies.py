@@ -27,9 +27,14 @@ async def create_study(
 
 
 @routes.get("")
-async def list_studies(service: Running) -> StudyList:
+async def list_studies(
+    service: Running,
+    tag: Annotated[
+        list[str] | None, Query(description="Only those with this tag. Several must all be there.")
+    ] = None,
+) -> StudyList:
     """Every study, by name."""
-    return await catalogue.read_all(service)
+    return await catalogue.read_all(service, tag or ())
 
 
 @routes.get("/{name}")

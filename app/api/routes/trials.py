@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from fastapi import Path, Query, Response
 
 from app.api import examples
-from app.api.routes.common import Key, Name, Running, one_or_many, respond, router
+from app.api.routes.common import Batch, Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Correction, Status, Trial
 from app.domain.values import Label
 from app.studies import observing, progress, queueing, reading
@@ -22,11 +22,12 @@ async def list_trials(
     name: Name,
     status: Status | None = None,
     worker: Label | None = None,
+    batch: Batch = None,
     after: Annotated[int, Query(ge=0, le=2**53, description="Only ids above this one.")] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
 ) -> Response:
     """Trials by rising id, a page at a time."""
-    return respond(await reading.trial_page(service, name, status, worker, after, limit))
+    return respond(await reading.trial_page(service, name, status, worker, batch, after, limit))
 
 
 @routes.post("/{name}/trials", status_code=201, response_model=Changed)

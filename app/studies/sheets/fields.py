@@ -26,6 +26,8 @@ RECORD_KEEPING = (
     "predicted",
     "history",
     "reason",
+    "batch",
+    "well",
 )
 
 

@@ -67,6 +67,8 @@ class Reports:
     def _as_issued(self, row: Row, point: Point) -> dict[str, Any]:
         fields = {
             "issued_at": row.details.get("issued_at"),
+            "batch": row.details.get("batch"),
+            "well": row.details.get("well"),
             "reason": row.details.get("reason"),
             "expires_at": self._study.definition.expiry(self._now),
         }

@@ -15,9 +15,10 @@ from pydantic_core import from_json
 from app.domain.definition import Outcome
 from app.domain.errors import Invalid, invalid, not_among, shown
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
+from app.domain.plates import Well
 from app.domain.study import Study
 from app.domain.trials import STATUSES, Trial
-from app.domain.values import Label, Metadata, Setting
+from app.domain.values import Label, Metadata, Setting, TrialId
 from app.studies.sheets.cells import Cell, Covered, Uncalculated, is_blank
 from app.studies.sheets.escaping import escaped, unescaped
 from app.studies.sheets.headers import Column
@@ -29,6 +30,7 @@ Reader = Callable[[Cell], Any]
 """Gives None for a missing value, and refuses a wrong one."""
 
 _METADATA = TypeAdapter[Metadata](Metadata)
+_SHAPES: dict[str, Any] = {"worker": Label, "batch": TrialId, "well": Well}
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
@@ -132,11 +134,11 @@ def _detail(name: str, header: str) -> Callable[[str], Any]:
         return lambda text: _json(text) if _OBJECT.match(text) else {header: text}
     if name.endswith("_at"):
         return _time
-    shape: Any = Label if name == "worker" else Trial.model_fields[name].annotation
+    shape: Any = _SHAPES.get(name) or Trial.model_fields[name].annotation
     adapter = TypeAdapter(shape)
 
     def read(text: str) -> Any:
-        given = text if name in ("worker", "source") else _json(text)
+        given = text if name in ("worker", "source", "well") else _json(text)
         try:
             value = adapter.validate_python(given, strict=False)
             for past in value if name == "history" else ():
