@@ -17,7 +17,7 @@ _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.]+))(?::[0-9]+)
 _PROXY_HEADER = re.compile(
     r"via|cdn-loop|.*forwarded.*|.*(real|client|connecting)-?ip|x-(original|envoy|arr|proxy)-.*"
 )
-_QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend)")
+_QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend|slices)")
 
 
 class Access:

@@ -15,7 +15,9 @@ from app.studies.lanes import Lanes
 
 SMALL_BODY_BYTES = 64 * 2**10
 """This much of every body is always taken, so that uploads never keep a result out."""
-_COMPUTING = re.compile(r"/studies/[^/]+/(suggest|recommend|predict|insights)")
+_COMPUTING = re.compile(
+    r"/studies/[^/]+/(suggest|recommend|predict|insights|slices|structures|report\.html)"
+)
 _STUDY = re.compile(r"/studies(?:/|$)([^/]*)")
 _MONITORING = ("/health", "/metrics")
 

@@ -58,3 +58,6 @@ QUEUE = _body(a_control_and_its_replicate=[{"parameters": _POINT}] * 2)
 CORRECT = _body(a_mistyped_value={"outcomes": {"yield": 64.8}})
 RECOMMEND = _body(for_today={"context": {"humidity": 41.5}})
 PREDICT = _body(one_point={"points": [_POINT]})
+SLICES = _body(
+    a_curve_and_a_map={"point": _POINT, "along": [["ligand"], ["temperature", "loading"]]}
+)

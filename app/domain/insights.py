@@ -51,3 +51,14 @@ class Insights(Value):
     sources: dict[str, SourceInsight] = {}
     """Each study of `learn_from` that has results."""
     warnings: list[str] = []
+
+
+class Drawing(Value):
+    """A molecule's skeletal formula, as two SVG paths in a box from the origin."""
+
+    width: float
+    height: float
+    lines: str
+    """To be stroked: the bonds."""
+    shapes: str
+    """To be filled: letters and wedges."""

@@ -10,11 +10,12 @@ from app.domain.definition import Outcome
 from app.domain.errors import shown
 from app.domain.expressions.evaluate import Leeway, holds, shortfall
 from app.domain.measurements import alternatives, extremes, rests_on_impossible
-from app.domain.parameters import IntParameter
+from app.domain.parameters import IntParameter, Parameter
+from app.domain.slips import breaches, doubt, far_outside
 from app.domain.study import Constraint, Study, disallowed, measured
 from app.domain.table import Table
-from app.domain.validity import admissible, keeps
-from app.domain.values import Array, Indices, Mask
+from app.domain.validity import admissible
+from app.domain.values import Array, Indices, Mask, Setting
 
 MAX_REASONS = 5  # for one trial, or a large request could make millions of warnings
 
@@ -91,20 +92,26 @@ def ranked(study: Study, table: Table, constraints: Sequence[Constraint]) -> Ind
 
 
 def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
-    """Warnings about points that the service would not have suggested."""
+    """Warnings about points that are not valid, and about context that is likely mistyped."""
     found: list[tuple[int, str]] = []
     reasons = np.zeros(len(table), dtype=int)
+    columns = study.columns(table.rows)
 
     def noted(odd: Mask) -> list[int]:
         reasons[odd] += 1
         return np.flatnonzero(odd & (reasons <= MAX_REASONS)).tolist()
 
-    for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
-        for index in noted(~parameter.allows(codes)):
-            found.append((index, disallowed(parameter, parameter.setting(codes[index].item()))))
-    for constraint in (each for each in study.constraints if not each.measured):
-        why = f"it breaks {shown(constraint.text)}"
-        found += [(index, why) for index in noted(~keeps(study, constraint, table.rows))]
+    def setting(parameter: Parameter, index: int) -> Setting:
+        return parameter.setting(columns[parameter.name][index].item())
+
+    for limit, broken in breaches(study, table):
+        if isinstance(limit, Constraint):
+            found += [(index, f"it breaks {shown(limit.text)}") for index in noted(broken)]
+        else:
+            found += [(index, disallowed(limit, setting(limit, index))) for index in noted(broken)]
+    for name, parameter in study.parameters.items():
+        for index in noted(far_outside(parameter, columns[name])):
+            found.append((index, doubt(parameter, setting(parameter, index))))
     return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
 
 

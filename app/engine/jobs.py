@@ -4,7 +4,7 @@ import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
-from app.domain.insights import Insights
+from app.domain.insights import Drawing, Insights
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.trials import Prediction, Reason, Source
@@ -107,6 +107,12 @@ class Predict(Job[Forecast]):
 @dataclass(frozen=True)
 class Explain(Job[Insights]):
     snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Draw(Job[list[Drawing]]):
+    structures: list[str]
+    """As SMILES."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from app.domain.definition import Definition
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.engine.jobs import Check, Explain, Job, Predict, Recommend, Scope, Snapshot, Suggest
+from app.engine.jobs import Check, Draw, Explain, Job, Predict, Recommend, Scope, Snapshot, Suggest
 from app.engine.tasks.check import check
+from app.engine.tasks.draw import draw
 from app.engine.tasks.explain import explain
 from app.engine.tasks.predict import predict
 from app.engine.tasks.recommend import recommend
@@ -31,6 +32,8 @@ def run(job: Job[Any]) -> Any:
             return predict(job)
         case Explain():
             return explain(job)
+        case Draw():
+            return draw(job)
         case Check():
             return check(job)
     raise TypeError(f"not a job: {job!r}")

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from app.domain.errors import NoModel, Refusal, invalid, within
+from app.domain.slips import context_warnings
 from app.domain.study import Study
 from app.domain.values import Array, Point
 from app.engine.jobs import Explain, Job, Predict, Recommend
@@ -26,7 +27,7 @@ async def predict(service: Service, name: str, request: PredictRequest) -> Reply
     async with service.questions[name]:
         snapshot = await service.snapshot(name)
         rows = await asyncio.to_thread(_rows, snapshot.study, request.points)
-        forecast = await _ask(service, name, Predict(snapshot, rows))
+        forecast = await ask(service, name, Predict(snapshot, rows))
         warnings = snapshot.warnings + forecast.warnings
         return await asyncio.to_thread(
             lambda: Reply.of(Predictions(predictions=forecast.predictions, warnings=warnings))
@@ -40,20 +41,21 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
         for fidelity, target in snapshot.study.target.items():
             if scope.fixed[fidelity] != target:
                 raise invalid("a recommendation is for the target fidelity", "context", fidelity)
-        proposal = await _ask(service, name, Recommend(snapshot, scope))
+        proposal = await ask(service, name, Recommend(snapshot, scope))
     points = [
         RecommendedPoint(
             parameters=point.parameters | request.context, predicted=point.predicted or {}
         )
         for point in proposal.points
     ]
-    return Reply.of(Recommendation(points=points, warnings=snapshot.warnings + proposal.warnings))
+    warnings = snapshot.warnings + context_warnings(snapshot.study, request.context)
+    return Reply.of(Recommendation(points=points, warnings=warnings + proposal.warnings))
 
 
 async def insights(service: Service, name: str) -> Reply:
     async with service.questions[name]:
         snapshot = await service.snapshot(name)
-        found = await _ask(service, name, Explain(snapshot))
+        found = await ask(service, name, Explain(snapshot))
     found = found.model_copy(update={"warnings": snapshot.warnings + found.warnings})
     return await asyncio.to_thread(Reply.of, found)
 
@@ -66,7 +68,7 @@ def _rows(study: Study, points: list[Point]) -> Array:
     return study.rows(checked)
 
 
-async def _ask[Answer](service: Service, name: str, job: Job[Answer]) -> Answer:
+async def ask[Answer](service: Service, name: str, job: Job[Answer]) -> Answer:
     try:
         return await service.run(name, job)
     except Refusal, ComputeFailed:

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import Request, Response
+from fastapi import Query, Request, Response
 
 from app.api import examples
 from app.api.routes.common import Name, Running, router
 from app.api.routes.hangup import while_wanted
 from app.domain.insights import Insights
-from app.studies import advising
+from app.studies import advising, slicing, structures
 from app.studies.messages import (
     Predictions,
     PredictRequest,
@@ -47,3 +47,29 @@ async def predict(
 async def insights(service: Running, name: Name, call: Request) -> Response:
     """For each outcome: which parameters and values matter, the fit, noise and headroom."""
     return await while_wanted(call, advising.insights(service, name))
+
+
+@routes.post("/{name}/slices", response_model=slicing.Slices)
+async def slices(
+    service: Running,
+    name: Name,
+    call: Request,
+    request: Annotated[slicing.SliceRequest, examples.SLICES],
+) -> Response:
+    """Predictions along one parameter or over two, with the others held at a point."""
+    return await while_wanted(call, slicing.read(service, name, request))
+
+
+@routes.get("/{name}/structures", response_model=structures.Structures)
+async def draw_structures(
+    service: Running,
+    name: Name,
+    call: Request,
+    parameter: Annotated[str, Query(description="A category with `smiles`.", examples=["ligand"])],
+    value: Annotated[
+        list[str] | None,
+        Query(max_length=structures.MAX_DRAWINGS, description="By default, the first 100."),
+    ] = None,
+) -> Response:
+    """Skeletal formulas of a category's molecules."""
+    return await while_wanted(call, structures.read(service, name, parameter, value or []))

@@ -37,7 +37,7 @@ def check_structures(study: Study) -> None:
     for index, parameter in enumerate(study.definition.parameters):
         if isinstance(parameter, CategoricalParameter) and parameter.smiles:
             for key, smiles in parameter.smiles.items():
-                if _parsed(smiles) is None:
+                if parsed(smiles) is None:
                     detail = f"the structure of {shown(key)} cannot be read: {shown(smiles)}"
                     raise invalid(detail, "parameters", index, "smiles", key)
 
@@ -70,7 +70,7 @@ def _views(structures: tuple[str | None, ...]) -> list[Array]:
 
 
 def _described(smiles: str) -> tuple[Array, Array]:
-    molecule = _parsed(smiles)
+    molecule = parsed(smiles)
     numbers: Iterable[float] = [
         *(getattr(Descriptors, name)(molecule) for name in SCALARS),
         *(number for name in VECTORS for number in getattr(rdMolDescriptors, name)(molecule)),
@@ -87,7 +87,7 @@ def _components(view: Array) -> Array:
     return centred @ axes[:, kept] / np.sqrt(2 * variances[kept].sum() + 1e-300)
 
 
-def _parsed(smiles: str) -> Chem.Mol | None:
+def parsed(smiles: str) -> Chem.Mol | None:
     """Complexes are often written with more bonds than valence allows, so those pass."""
     syntax = Chem.SmilesParserParams()
     # Or the text after a space would be taken as a name, and "CCO is ethanol" would pass.
