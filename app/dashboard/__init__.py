@@ -9,8 +9,16 @@ from fastapi import FastAPI, Request, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+STATIC = Path(__file__).with_name("static")
+
+
+def source_hash(text: str) -> str:
+    """How a Content-Security-Policy allows an inline element with this content."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
 # Plotly.js makes an empty style element, and adds its rules to that from script.
-_EMPTY_STYLE = f"'sha256-{base64.b64encode(hashlib.sha256().digest()).decode()}'"
+_EMPTY_STYLE = source_hash("")
 HEADERS = {
     "Content-Security-Policy": (
         f"default-src 'none'; script-src 'self'; style-src 'self' {_EMPTY_STYLE}; img-src 'self'; "
@@ -39,7 +47,7 @@ def install(app: FastAPI) -> None:
     # The Windows registry may give these other types, and browsers then refuse the files.
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    own = _Files(directory=Path(__file__).with_name("static"))
+    own = _Files(directory=STATIC)
     plotly = _Files(packages=[("plotly", "package_data")])  # found, but not imported
 
     @app.get("/", include_in_schema=False)

@@ -108,7 +108,8 @@ def _values(parameter: Parameter, own: Setting, most: int) -> list[Setting]:
         listed = sorted(parameter.values) if parameter.limits else parameter.values
         values = [*listed[:: math.ceil(len(listed) / most)]]
     else:
-        spaced = (np.geomspace if parameter.log else np.linspace)(*parameter.limits, SAMPLES)
+        ends = parameter.limits
+        spaced = np.geomspace(*ends, SAMPLES) if parameter.log else np.linspace(*ends, SAMPLES)
         whole = isinstance(parameter, IntParameter)
         values = [round(code) if whole else code for code in spaced.tolist()]
     return sorted({*values, own}, key=parameter.code)

@@ -190,6 +190,27 @@ class StudyInfo(Answer):
 
 
 @dataclass(frozen=True)
+class Slice(Answer):
+    """Predictions along one or two parameters, with the others held."""
+
+    along: list[str]
+    values: list[list[Any]]
+    predictions: list[dict[str, Estimate]]
+    """For each combination of the values. The last parameter varies fastest."""
+    allowed: list[bool]
+
+
+@dataclass(frozen=True)
+class Drawing(Answer):
+    """A skeletal formula as SVG paths: `lines` to stroke and `shapes` to fill."""
+
+    width: float
+    height: float
+    lines: str
+    shapes: str
+
+
+@dataclass(frozen=True)
 class Progress(Answer):
     """Columns for a plot. `ids`, `statuses`, `feasible` and each goal have one entry a trial."""
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from asktell.answers import (
     Best,
     Changed,
+    Drawing,
     Estimate,
     ImportReport,
     Insight,
@@ -16,6 +17,7 @@ from asktell.answers import (
     Progress,
     Recommendation,
     Side,
+    Slice,
     SourceInsight,
     Status,
     StudyInfo,
@@ -237,6 +239,20 @@ class Study:
     def insights(self) -> dict[str, Insight]:
         """For each measured outcome: what matters, the fit, the noise and the headroom."""
         return self._call(dict[str, Insight], "GET", f"{self._path}/insights", field="outcomes")
+
+    def slice(self, point: Mapping[str, Any], *along: str) -> Slice:
+        """Predictions along one parameter or over two, with the others as in `point`."""
+        path, request = f"{self._path}/slices", {"point": dict(point), "along": [along]}
+        return self._call(list[Slice], "POST", path, request, field="slices")[0]
+
+    def structures(self, parameter: str, *values: str) -> dict[str, Drawing]:
+        """Drawings of up to 100 of a category's molecules, by default the first."""
+        path, query = f"{self._path}/structures", {"parameter": parameter, "value": values}
+        return self._call(dict[str, Drawing], "GET", path, query=query, field="structures")
+
+    def report(self) -> bytes:
+        """One HTML page on the study, which opens with no service behind it."""
+        return self._connection.send("GET", f"{self._path}/report.html").content
 
     def sources(self) -> dict[str, SourceInsight]:
         """How far each study of `learn_from` is trusted."""

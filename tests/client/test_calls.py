@@ -43,6 +43,11 @@ def test_a_campaign_uses_every_route(create, relay, http):
 
     assert study.predict([{"x": 0.4}])[0]["y"].mean == pytest.approx(1.4, abs=0.1)
     assert study.recommend(constraints=["x >= 0.3"])[0].parameters == {"x": 0.3}
+    curve = study.slice({"x": 0.4}, "x")
+    assert curve.predictions[-1]["y"].mean == pytest.approx(1 + curve.values[0][-1], abs=0.2)
+    assert study.name.encode() in study.report()
+    solvents = create([choice("solvent", "AB", smiles={"A": "CCO", "B": "CC#N"})], through=client)
+    assert list(solvents.structures("solvent", "B")) == ["B"]
     insight = study.insights()["y"]
     assert (insight.importance, len(insight.fit.points)) == ({"x": 1}, 7)
     assert study.progress().goals["y"] == [trial.outcomes["y"] for trial in study.trials()]

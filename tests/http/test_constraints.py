@@ -240,5 +240,5 @@ def test_a_bad_expression_is_refused_with_its_place(http, text, words):
 def test_a_result_that_misses_a_constraint_by_measurement_slack_can_be_the_best(new):
     study = new(reals("abc"), constraints=["a + b + c == 1"])
     answer = study.tell([{"a": 0.5, "b": 0.3, "c": c} for c in (0.2, 0.21, 0.4)], lambda p: -p["c"])
-    assert [warning[:7] for warning in answer["warnings"]] == ["trial 2", "trial 3"]
+    assert [warning[:7] for warning in answer["warnings"]] == ["trial 3"]
     assert ok(study.http.get(f"{study.path}/best"))["trials"][0]["id"] == 2

@@ -12,12 +12,15 @@ from app.studies.idempotency import Reply
 CALLER_LEFT = 499  # as nginx logs it
 
 
-async def while_wanted(request: Request, question: Coroutine[Any, Any, Reply]) -> Response:
+async def while_wanted(
+    request: Request, question: Coroutine[Any, Any, Reply | Response]
+) -> Response:
     """For work that changes nothing. A write goes on, for its repeat will want the answer."""
     tasks = answer, _ = asyncio.create_task(question), asyncio.create_task(_hangup(request))
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        return respond(answer.result()) if answer.done() else Response(status_code=CALLER_LEFT)
+        result = answer.result() if answer.done() else Response(status_code=CALLER_LEFT)
+        return respond(result) if isinstance(result, Reply) else result
     finally:
         for task in tasks:
             task.cancel()

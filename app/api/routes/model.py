@@ -1,14 +1,17 @@
 """Questions to the model."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Query, Request, Response
+from fastapi.responses import HTMLResponse
 
 from app.api import examples
 from app.api.routes.common import Name, Running, router
 from app.api.routes.hangup import while_wanted
+from app.dashboard import report
 from app.domain.insights import Insights
-from app.studies import advising, slicing, structures
+from app.studies import advising, findings, slicing, structures
 from app.studies.messages import (
     Predictions,
     PredictRequest,
@@ -73,3 +76,13 @@ async def draw_structures(
 ) -> Response:
     """Skeletal formulas of a category's molecules."""
     return await while_wanted(call, structures.read(service, name, parameter, value or []))
+
+
+@routes.get("/{name}/report.html", response_class=HTMLResponse)
+async def read_report(service: Running, name: Name, call: Request) -> Response:
+    """One printable page with the results and what the model makes of them. It needs no service."""
+
+    async def page() -> Response:
+        return await asyncio.to_thread(report.page, await findings.gather(service, name))
+
+    return await while_wanted(call, page())
