@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.harness import Ours, print_table, random_points, service, timed
 from benchmarks.wait import MIXED, response
-from tests.dashboard.browser import Tab, chromium
+from tests.dashboard.browser import Tab, launched
 
 SIZES = (100, 10_000, 100_000)
 REPEATS = 3
@@ -58,7 +58,7 @@ def visit(browser, server, study, point, experiment):
 def main():
     experiment, rng = response(goals=1), np.random.default_rng(0)
     table, smallest = {}, None
-    with service() as server, chromium() as browser:
+    with service() as server, launched() as browser:
         for size in SIZES:
             history = random_points(MIXED, size, rng)
             study = Ours(server.http, MIXED, ["y0"]).having(history, experiment).study

@@ -1,26 +1,47 @@
-"""The dashboard in headless Chromium, watched for errors and for requests that leave."""
+"""The dashboard in a headless browser, watched for errors and for requests that leave."""
 
-import shutil
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+from tests.support.programs import eventually, program
+
+# Both keep the browser from calling its makers.
+CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,  # the service is called by its number
+    "network.captive-portal-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "toolkit.telemetry.enabled": False,
+}
+BROWSERS = {
+    "chromium": {"args": CHROMIUM_FLAGS},
+    # This channel drives a stock Firefox, over WebDriver BiDi.
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_PREFERENCES},
+}
 PATIENCE_MILLISECONDS = 60_000
 
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 @contextmanager
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+def launched(name="chromium"):
+    path = program(name)
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        options = {"executable_path": path, "downloads_path": folder, **BROWSERS[name]}
+        browser = playwright[name].launch(**options)
+        browser.downloads = Path(folder)
+        yield browser
+        browser.close()
 
 
 class Tab:
     def __init__(self, browser, url, **options):
         self.url, self.errors, self.requests = url, [], []
+        self.downloads = browser.downloads
+        self.logs_refusals = browser.browser_type.name == "chromium"
         self.page = browser.new_page(**{"viewport": {"width": 1360, "height": 900}} | options)
         self.page.set_default_timeout(PATIENCE_MILLISECONDS)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -55,6 +76,44 @@ class Tab:
         self.click(button)
         expect(self.dialog).to_have_count(0)
 
+    def download(self, button):
+        """The file's name and content. Firefox tells Playwright of no download from a blob."""
+        self.page.evaluate(
+            """() => { HTMLAnchorElement.prototype.click = function () {
+                window.savedAs = this.download;
+                HTMLElement.prototype.click.call(this);
+            } }"""
+        )
+        before = set(self.downloads.iterdir())
+        self.click(button)
+
+        def finished():
+            new = set(self.downloads.iterdir()) - before
+            done = all(file.suffix not in (".part", ".crdownload") for file in new)
+            return done and b"".join(file.read_bytes() for file in new)
+
+        content = eventually(finished)
+        return self.page.evaluate("savedAs"), content
+
+    def lose_answer(self, route):
+        """The next request to this route arrives, and its answer does not."""
+        self.page.evaluate(
+            """(route) => {
+                const real = fetch;
+                window.fetch = async (url, options) => {
+                    if (!url.endsWith(route)) return real(url, options);
+                    window.fetch = real;
+                    await real(url, options);
+                    throw new TypeError("lost");
+                };
+            }""",
+            route,
+        )
+
+    def fits(self):
+        """Whether the page is no wider than the window."""
+        return self.page.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
+
     def settle(self):
         """Wait until the model has answered, and its charts are drawn."""
         self.page.locator("[aria-busy=false]").wait_for()
@@ -78,7 +137,7 @@ class Tab:
         found = [
             e for e in self.errors if "Failed to load" in e and any(str(m) in e for m in marks)
         ]
-        assert found
+        assert found or not self.logs_refusals
         self.errors[:] = [error for error in self.errors if error not in found]
 
     def close(self):

@@ -2,16 +2,25 @@ import os
 
 import pytest
 
-from tests.dashboard.browser import CHROMIUM, Tab, chromium
+from tests.dashboard.browser import BROWSERS, Tab, launched
 
 
-@pytest.fixture(scope="module")
-def browser():
+def pytest_configure(config):
+    config.addinivalue_line("markers", "firefox: runs in Firefox as well as in Chromium")
+
+
+def pytest_generate_tests(metafunc):
+    """In Chromium. Those marked `firefox` run there too, and all do if ALL_BROWSERS is set."""
+    if "browser" in metafunc.fixturenames:
+        both = os.environ.get("ALL_BROWSERS") or metafunc.definition.get_closest_marker("firefox")
+        metafunc.parametrize("browser", list(BROWSERS) if both else ["chromium"], indirect=True)
+
+
+@pytest.fixture(scope="package")
+def browser(request):
     """Not for the session: Playwright keeps an event loop running, which other tests would meet."""
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    with chromium() as launched:
-        yield launched
+    with launched(request.param) as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A campaign at the bench, with no code."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.lab import choice, ok, real
@@ -7,6 +8,7 @@ from tests.support.lab import choice, ok, real
 OUTCOMES = [{"name": "y", "goal": "maximize"}, {"name": "z"}]
 
 
+@pytest.mark.firefox
 def test_suggest_report_and_correct(new, tab):
     study = new([real("x"), choice("base", "AB"), real("wet", context=True)], OUTCOMES)
     tab.open(study).page.add_init_script("delete Crypto.prototype.randomUUID")
@@ -83,17 +85,12 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
 
 def test_neither_a_double_click_nor_a_lost_answer_writes_twice(new, tab):
     study = new([real("x")])
-    tab.open(study).page.get_by_role("button", name="Get a suggestion").hover()
+    button = tab.open(study).page.get_by_role("button", name="Get a suggestion")
     for clicks in (1, 2):  # a double click whose first half has been answered in between
-        tab.page.mouse.down(click_count=clicks)
-        tab.page.mouse.up(click_count=clicks)
+        button.dispatch_event("click", {"detail": clicks})
         expect(tab.region("Trials")).to_contain_text("1–1 of 1")
 
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    tab.page.route("**/observe", lose_the_answer, times=1)
+    tab.lose_answer("/observe")
     tab.click("Add own experiment")
     tab.enter(tab.dialog, {"x": "0.5", "y": "1"})
     tab.click("Save result")
@@ -101,7 +98,6 @@ def test_neither_a_double_click_nor_a_lost_answer_writes_twice(new, tab):
     tab.save("Save result")
     assert [trial["source"] for trial in study.trials()] == ["initial", "user"]
     assert (len(tab.sent("/suggest")), len(tab.sent("/observe"))) == (1, 2)
-    tab.expect_refusals("ERR_FAILED")
 
 
 def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.browser import Tab
@@ -33,13 +34,10 @@ def test_keys_are_asked_for_when_needed_from_the_first_study_to_its_export(brows
         tab.page.reload()
         tab.click("Get a suggestion")
         expect(tab.region("Trials")).to_contain_text("pending")
-        with tab.page.expect_download() as export:
-            tab.click("Export CSV")
-        assert export.value.suggested_filename == "coupling.csv"
         served = server.http.get(
             "/studies/coupling/trials.csv", headers={"Authorization": "Bearer look"}
         )
-        assert export.value.path().read_bytes() == served.content
+        assert tab.download("Export CSV") == ("coupling.csv", served.content)
         assert b"pending" in served.content
 
         tab.page.get_by_role("link", name="Studies").click()
@@ -52,6 +50,7 @@ def test_keys_are_asked_for_when_needed_from_the_first_study_to_its_export(brows
         tab.close()
 
 
+@pytest.mark.firefox
 def test_the_charts_show_the_services_own_answers(new, tab):
     outcomes = [{"name": "peak", "goal": "target", "target": 5, "unit": "nm"}, {"name": "waste"}]
     parameters = [real("x", 0, 10), real("wet", context=True)]
@@ -189,7 +188,7 @@ def test_fifty_parameters_fit_a_tablet(new, browser, server):
     expect(slices).to_have_count(10)
     tab.click("Show more (40 settings left)")
     expect(slices).to_have_count(20)
-    assert tab.page.evaluate("document.documentElement.scrollWidth") == 768
+    assert tab.fits()
     tab.close()
 
 
