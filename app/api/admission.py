@@ -36,9 +36,10 @@ class Admission:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or (path := route_path(scope)) in _MONITORING:
             return await self.app(scope, receive, send)
-        line = "compute" if _COMPUTING.fullmatch(path) else "storage"
-        if self.waiting[line] >= self.max_waiting:
-            full = Unavailable(f"{self.max_waiting} requests are waiting for {line} already")
+        place = scope["state"]["place"] = Place(self)
+        try:
+            place.move("compute" if _COMPUTING.fullmatch(path) else "storage")
+        except Unavailable as full:
             return await refusal_response(full)(scope, receive, send)
         received = held = 0
 
@@ -54,14 +55,14 @@ class Admission:
                 self.held_bytes += more
             return message
 
-        self.waiting[line] += 1
         try:
-            if line == "storage" and scope["method"] == "GET" and (study := _STUDY.match(path)):
+            reads = place.line == "storage" and scope["method"] == "GET"
+            if reads and (study := _STUDY.match(path)):
                 await self._read(study[1], scope, counted, send)
             else:
                 await self.app(scope, counted, send)
         finally:
-            self.waiting[line] -= 1
+            place.leave()
             self.held_bytes -= held
 
     async def _read(self, study: str, scope: Scope, receive: Receive, send: Send) -> None:
@@ -73,3 +74,24 @@ class Admission:
                 await send(message)
 
             await self.app(scope, receive, sending)
+
+
+class Place:
+    """A request's place in a line. One to `/mcp` moves, once its body has said what it asks."""
+
+    def __init__(self, admission: Admission) -> None:
+        self._waiting, self._most = admission.waiting, admission.max_waiting
+        self.reads = admission.reads
+        self.line: str | None = None
+
+    def move(self, line: str) -> None:
+        if self._waiting[line] >= self._most:
+            raise Unavailable(f"{self._most} requests are waiting for {line} already")
+        self.leave()
+        self._waiting[line] += 1
+        self.line = line
+
+    def leave(self) -> None:
+        if self.line:
+            self._waiting[self.line] -= 1
+        self.line = None

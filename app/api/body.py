@@ -16,16 +16,16 @@ MAX_BODY_BYTES = 64 * 2**20
 SILENCE_SECONDS = 60
 
 
-async def read_body(request: Request) -> bytes:
-    refusal = TooLarge(f"a request body has at most {MAX_BODY_BYTES // 2**20} MiB")
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+async def read_body(request: Request, most_bytes: int = MAX_BODY_BYTES) -> bytes:
+    refusal = TooLarge(f"a request body has at most {most_bytes // 2**20} MiB")
+    if int(request.headers.get("content-length", 0)) > most_bytes:
         raise refusal
     body = bytearray()
     try:
         async with asyncio.timeout(SILENCE_SECONDS) as silence:
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > MAX_BODY_BYTES:
+                if len(body) > most_bytes:
                     raise refusal
                 silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
     except TimeoutError:  # or a sender that vanished would keep its share of the memory

@@ -91,9 +91,7 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        faults = [_fault(found, error.body) for found in error.errors()[:MAX_FAULTS]]
-        first = f"{faults[0].pointer or 'the body'}: {faults[0].detail}"
-        return refusal_response(Invalid(first, faults))
+        return refusal_response(as_invalid(error))
 
     @app.exception_handler(HTTPException)
     async def http_error(request: Request, error: HTTPException) -> Response:
@@ -107,6 +105,11 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(ComputeFailed)
     async def not_computed(_: Request, error: ComputeFailed) -> Response:
         return refusal_response(Unavailable(str(error)))
+
+
+def as_invalid(error: RequestValidationError) -> Invalid:
+    faults = [_fault(found, error.body) for found in error.errors()[:MAX_FAULTS]]
+    return Invalid(f"{faults[0].pointer or 'the body'}: {faults[0].detail}", faults)
 
 
 def _fault(error: Mapping[str, Any], body: object) -> Fault:

@@ -66,4 +66,6 @@ class Tracing:
             "status": status,
             "ms": round(1000 * seconds, 1),
         }
+        if by := scope.get("state", {}).get("by"):
+            fields["by"] = by
         log.log(logging.DEBUG if routine else logging.INFO, "request", extra={"fields": fields})

@@ -78,7 +78,10 @@ def copy(
 ) -> None:
     """Copy every study to another database: to move to PostgreSQL, or to restore a backup."""
     with configured(database=target) as settings:
-        print(f"Studies copied: {transfer.copy(source, settings.database)}")
+        copied = transfer.copy(source, settings.database)
+    print(f"Studies copied: {copied.studies}")
+    if copied.keys_left_out:
+        print("The named keys were not, because the target had studies or keys of its own.")
 
 
 def _allow_many_connections() -> None:

@@ -80,6 +80,11 @@ def abandoned(pending: Trial) -> Trial:
     return pending.model_copy(update={"status": "abandoned", "expires_at": None})
 
 
+def signed(trial: Trial, before: Trial | None, by: str | None) -> Trial:
+    """With the name of the key that changed it. One that only repeats a result does not sign."""
+    return trial if trial.by == by or trial == before else trial.model_copy(update={"by": by})
+
+
 def check_result(outcome: Outcome, trial: Trial) -> None:
     """Refuse what cannot be said of that kind of result."""
     name = outcome.name

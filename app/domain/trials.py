@@ -58,6 +58,8 @@ class Revision(Value):
     noise: dict[str, float]
     gradients: Gradients
     metadata: dict[str, Any]
+    by: str | None = None
+    """The key that had written these values."""
 
 
 # Factories, because pydantic deep-copies a default of {} for each row of an import.
@@ -87,6 +89,8 @@ class Trial(Value):
     """The same for the trials of one suggest, counted from 1. Null if it was not issued."""
     well: str | None = None
     """Its place, such as `B7`, if the suggest named a `plate`."""
+    by: str | None = None
+    """The name of the key that last queued, asked for, reported or corrected it."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     history: list[Revision] = Field(default_factory=list)
     created_at: datetime

@@ -1,11 +1,14 @@
 """Open a database, and run transactions on it away from the event loop."""
 
 import asyncio
+import copy
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from typing import Self
 from urllib.parse import unquote
 
+from filelock import Timeout
 from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import (
     ArgumentError,
@@ -15,6 +18,7 @@ from sqlalchemy.exc import (
     OperationalError,
 )
 
+from app.domain.access import KEYLESS, Caller
 from app.domain.errors import Unavailable, Unconfirmed
 from app.storage import postgres, sqlite
 from app.storage.engines import READERS, Backend, UnusableDatabase
@@ -26,19 +30,30 @@ _BACKENDS: dict[str, Backend] = {"sqlite": sqlite, "postgresql": postgres, "post
 
 
 class Database:
-    """Created and brought up to date on opening."""
+    """Created and brought up to date on opening.
 
-    def __init__(self, url: str) -> None:
+    A `guest` may open it beside a running service, and so leaves an older schema alone.
+    """
+
+    def __init__(self, url: str, guest: bool = False) -> None:
+        self.caller = KEYLESS
         backend, parsed = locate(url)
         self.location = without_secrets(parsed)
         with ExitStack() as stack:
             with explained(f"cannot open {self.location}"):
-                self.engines = stack.enter_context(backend.opened(parsed))
-                upgrade(self.engines.migrating)
+                self.engines = stack.enter_context(backend.opened(parsed, guest))
+                with self.engines.turn:
+                    upgrade(self.engines.migrating, only_if_new=guest)
             self._readers = stack.enter_context(ThreadPoolExecutor(READERS, "read"))
             self._writers = stack.enter_context(ThreadPoolExecutor(self.engines.writers, "write"))
             self._checker = stack.enter_context(ThreadPoolExecutor(1, "check"))
             self.close = stack.pop_all().close
+
+    def seen_by(self, caller: Caller) -> Self:
+        """The same database, whose transactions find only that caller's studies."""
+        view = copy.copy(self)
+        view.caller = caller
+        return view
 
     async def read[Result](self, work: Callable[[Store], Result]) -> Result:
         """All that `work` reads is of one moment."""
@@ -63,11 +78,14 @@ class Database:
         result = await self.read(drafting)
         return await self.write(lambda store: result if store.apply(draft) else work(store))
 
+    async def check[Result](self, work: Callable[[Store], Result]) -> Result:
+        """A brief `read` on a thread of its own, so that it never waits behind long ones."""
+        return await self._run(self._checker, self.engines.reading, work)
+
     async def answers(self) -> bool:
-        """On a thread of its own, so that long reads do not look like a lost database."""
         try:
             async with asyncio.timeout(CHECK_SECONDS):
-                await self._run(self._checker, self.engines.reading, lambda store: store.head(""))
+                await self.check(lambda store: store.head(""))
         except Unavailable, TimeoutError:
             return False
         return True
@@ -79,7 +97,7 @@ class Database:
 
         def transact() -> Result:
             nonlocal committing
-            with engine.begin() as connection:
+            with self.engines.turn if writing else nullcontext(), engine.begin() as connection:
                 result = work(self.engines.store(connection, writing))
                 committing = writing
             return result
@@ -89,6 +107,8 @@ class Database:
         except (OperationalError, InterfaceError, InternalError) as error:
             kind = Unconfirmed if committing and error.connection_invalidated else Unavailable
             raise kind(f"the database failed: {_cause(error)}") from error
+        except Timeout as error:
+            raise Unavailable("another process keeps the database locked") from error
 
 
 def locate(url: str) -> tuple[Backend, URL]:

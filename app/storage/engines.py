@@ -1,7 +1,7 @@
 """What each kind of database has to provide."""
 
 import json
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -25,10 +25,13 @@ class Engines:
     writers: int
     """How many transactions can write at once."""
     store: type[Store] = Store
+    turn: AbstractContextManager[object] = nullcontext()  # noqa: RUF009
+    """Held around each transaction that writes."""
 
 
 class Backend(Protocol):
-    def opened(self, url: URL) -> AbstractContextManager[Engines]: ...
+    def opened(self, url: URL, guest: bool) -> AbstractContextManager[Engines]:
+        """A `guest` may write beside a running service."""
 
     def reader(self, url: URL) -> Engine:
         """Reads snapshots and changes nothing, so it is safe beside a running service."""

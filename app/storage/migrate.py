@@ -25,7 +25,7 @@ def is_current(connection: Connection) -> bool:
     return MigrationContext.configure(connection).get_current_heads() == (latest,)
 
 
-def upgrade(engine: Engine) -> None:
+def upgrade(engine: Engine, only_if_new: bool = False) -> None:
     """In one transaction, so that a failed upgrade changes nothing."""
     config = configuration()
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
@@ -40,5 +40,9 @@ def upgrade(engine: Engine) -> None:
             foreign := metadata.tables.keys() & inspect(connection).get_table_names()
         ):
             raise UnusableDatabase(f"the database has another program's table {min(foreign)!r}")
+        if only_if_new and stored and not is_current(connection):
+            raise UnusableDatabase(
+                "the database is from an older version; serve it once, which upgrades it"
+            )
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

@@ -31,7 +31,7 @@ _IMPATIENT = "SET lock_timeout = '60s'", "SET idle_in_transaction_session_timeou
 
 
 @contextmanager
-def opened(url: URL) -> Iterator[Engines]:
+def opened(url: URL, guest: bool = False) -> Iterator[Engines]:
     engines = Engines(
         reading=reader(url),
         # Each statement sees the latest commit, so what is read after locking a study is current.

@@ -11,19 +11,23 @@ from sqlalchemy import URL, Engine, NullPool, event
 
 from app.storage.engines import READERS, Engines, UnusableDatabase, engine
 
+TURN_SECONDS = 60
+
 
 @contextmanager
-def opened(url: URL) -> Iterator[Engines]:
-    """One process owns the file and writes through one connection.
+def opened(url: URL, guest: bool = False) -> Iterator[Engines]:
+    """One service owns the file and writes through one connection. Guests take turns with it.
 
     Before SQLite 3.51.3, a checkpoint that races a write on another connection can lose commits.
+    A checkpoint follows a commit, outside SQLite's own write lock but within the turn.
     """
     path = file_of(url)
     path.parent.mkdir(parents=True, exist_ok=True)
     url = url.set(database=str(path))
     with ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
+            if not guest:
+                stack.enter_context(FileLock(f"{path}.lock", timeout=0, thread_local=False))
         except Timeout:
             raise UnusableDatabase(f"another asktell service is using {path}") from None
         # A deferred transaction that reads and then writes fails at once if a commit came between.
@@ -43,6 +47,9 @@ def opened(url: URL) -> Iterator[Engines]:
                 engine(url, poolclass=NullPool), write, durable, "foreign_keys=OFF"
             ),
             writers=1,
+            turn=FileLock(
+                f"{path}.write.lock", TURN_SECONDS, poll_interval=0.001, preserve_lock_file=True
+            ),
         )
         stack.callback(engines.writing.dispose)  # last, so that it folds the log into the file
         stack.callback(engines.reading.dispose)

@@ -90,6 +90,7 @@ trials = Table(
     Column("worker", String),
     Column("batch", BigInteger),
     Column("well", String),
+    Column("by", String),  # a name and no foreign key, for it outlasts the key
     Column("parameters", JSON, nullable=False),
     Column("suggested", JSON(none_as_null=True)),
     Column("outcomes", JSON, nullable=False),
@@ -127,4 +128,15 @@ retired_names = Table(
     metadata,
     Column("name", String, primary_key=True),
     Column("last_trial_id", BigInteger, nullable=False),
+)
+
+keys = Table(
+    "access_keys",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("digest", String, nullable=False, unique=True),  # SHA-256 of the secret
+    Column("role", String, nullable=False),
+    Column("studies", String),
+    Column("created_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
 )

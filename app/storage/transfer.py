@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import URL, Connection, delete, insert, inspect, select
 
@@ -16,21 +17,27 @@ from app.storage import sqlite
 from app.storage.database import Database, explained, locate, without_secrets
 from app.storage.engines import UnusableDatabase
 from app.storage.migrate import is_current, upgrade
-from app.storage.tables import metadata, retired_names, studies
+from app.storage.tables import keys, metadata, retired_names, studies
 
 ROWS_AT_ONCE = 500
 
 
-def copy(source: str, target: str) -> int:
-    """All or nothing, and as the source was at one moment. Returns the number of studies."""
+class Copied(NamedTuple):
+    studies: int
+    keys_left_out: bool
+
+
+def copy(source: str, target: str) -> Copied:
+    """All or nothing, and as the source was at one moment."""
     with _snapshot(source) as reading, closing(Database(target)) as database:
         failure = f"nothing was copied to {database.location}"
-        with explained(failure), database.engines.writing.begin() as writing:
+        with explained(failure), database.engines.turn, database.engines.writing.begin() as writing:
             names = select(studies.c.name)
             if taken := set(reading.scalars(names)) & set(writing.scalars(names)):
                 raise UnusableDatabase(f"{failure}: it already has {', '.join(sorted(taken))}")
             _copy_retired_names(reading, writing)
-            return _copy_studies(reading, writing)
+            left_out = _copy_keys(reading, writing)
+            return Copied(_copy_studies(reading, writing), left_out)
 
 
 def back_up(source: str, file: Path) -> int:
@@ -40,7 +47,7 @@ def back_up(source: str, file: Path) -> int:
     # Drafted on a local disk, because SQLite's locks and log do not work on a network share.
     with explained(f"cannot write {file}"), TemporaryDirectory() as folder:
         draft = Path(folder, "draft.db")
-        count = copy(source, sqlite_url(draft))
+        count = copy(source, sqlite_url(draft)).studies
         with closing(sqlite3.connect(draft)) as connection:
             # In WAL mode, even a program that only reads it must be able to write beside it.
             connection.execute("PRAGMA journal_mode=DELETE")
@@ -113,13 +120,25 @@ def _copy_studies(reading: Connection, writing: Connection) -> int:
         old = study.pop("id")
         ids[old] = writing.scalar(insert(studies).returning(studies.c.id), study)
     for table in metadata.sorted_tables:
-        if table not in (studies, retired_names):
+        if table not in (studies, retired_names, keys):
             found = reading.execute(select(table).execution_options(yield_per=ROWS_AT_ONCE))
             for rows in found.mappings().partitions():
                 writing.execute(
                     insert(table), [{**r, "study_id": ids[r["study_id"]]} for r in rows]
                 )
     return len(ids)
+
+
+def _copy_keys(reading: Connection, writing: Connection) -> bool:
+    """Only into an empty database, or they would open studies that they were never meant for.
+
+    Returns whether any were left out.
+    """
+    rows = [dict(row) for row in reading.execute(select(keys)).mappings()]
+    in_use = any(writing.scalar(select(table.c.name).limit(1)) for table in (studies, keys))
+    if rows and not in_use:
+        writing.execute(insert(keys), rows)
+    return bool(rows) and in_use
 
 
 def _copy_retired_names(reading: Connection, writing: Connection) -> None:

@@ -56,7 +56,11 @@ async def insights(service: Service, name: str) -> Reply:
     async with service.questions[name]:
         snapshot = await service.snapshot(name)
         found = await ask(service, name, Explain(snapshot))
-    found = found.model_copy(update={"warnings": snapshot.warnings + found.warnings})
+    sources = {
+        source: each for source, each in found.sources.items() if service.caller.sees(source)
+    }
+    warnings = snapshot.warnings + found.warnings
+    found = found.model_copy(update={"sources": sources, "warnings": warnings})
     return await asyncio.to_thread(Reply.of, found)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from app.domain import costs
 from app.domain.about import About, texts_of
+from app.domain.access import Caller
 from app.domain.candidates import read_candidates
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
@@ -28,6 +29,7 @@ from app.studies.service import Service
 
 
 async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
+    service.caller.require_sight(new.name)
     once = Once("create", key, new)
     await asyncio.to_thread(once.prepare)
 
@@ -36,12 +38,13 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
             return None
         if earlier := once.earlier(store, head):
             return earlier
-        _check_same(store, head, new)
+        _check_same(service.caller, store, head, new)
         return once.keep(store, head, Reply.of(standing(service, store, head).view()))
 
     # Rigs post their definition at every start, which must not need a worker.
     if reply := await service.database.change(existing):
         return reply
+    service.caller.require("manage")
     # Small enough for clients that hold every number as a double, or as 32 bits.
     definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
     study = await asyncio.to_thread(Study, definition)
@@ -54,7 +57,7 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         head = store.add_study(definition, new.candidates, datetime.now(UTC))
         store.describe(head, texts_of(new))
         snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
-        view = Standing(head, store.about(head), snapshot, {}).view()
+        view = Standing(head, store.about(head), snapshot, {}, service.caller).view()
         return once.keep(store, head, Reply.of(view, status=201))
 
     async with service.lock(f"{new.name}/change"):
@@ -73,9 +76,10 @@ async def check_workable(
         await service.run(study.name, Check(study, candidates))
 
 
-def _check_same(store: Store, head: Head, new: NewStudy) -> None:
-    held = [definition.essence() for definition in store.definitions(head)]
-    wanted = new.essence() | ({"seed": held[0]["seed"]} if new.seed is None else {})
+def _check_same(caller: Caller, store: Store, head: Head, new: NewStudy) -> None:
+    # Or the answer would tell whether a guess at a hidden source was right.
+    held = [caller.visible(definition).essence() for definition in store.definitions(head)]
+    wanted = caller.visible(new).essence() | ({"seed": held[0]["seed"]} if new.seed is None else {})
     differing = [] if wanted in held else [f for f in wanted if wanted[f] != held[-1][f]]
     if new.candidates != store.candidates(head):
         differing.append("candidates")
@@ -118,9 +122,8 @@ async def delete(service: Service, name: str, force: bool) -> None:
                 f"{shown(name)} has trials ({held}); add ?force=true to delete them"
             )
         if not force and (others := learners(service.cache, store, name)):
-            raise StudyNotEmpty(
-                f"{shown(others)} learn from {shown(name)}; add ?force=true to delete it"
-            )
+            who = shown(others) if all(map(service.caller.sees, others)) else "other studies"
+            raise StudyNotEmpty(f"{who} learn from {shown(name)}; add ?force=true to delete it")
         store.delete_study(head)
 
     async with service.lock(f"{name}/change"):
@@ -134,12 +137,13 @@ class Standing(NamedTuple):
     about: About
     snapshot: Snapshot
     queued: dict[int, Trial]
+    caller: Caller
 
     def view(self) -> StudyView:
-        head, about, snapshot, queued = self
+        head, about, snapshot, queued, caller = self
         study, table, trust = snapshot.study, snapshot.table, snapshot.state.get("trust_region")
         return StudyView(
-            **dict(study.definition),
+            **dict(caller.visible(study.definition)),
             **dict(about),
             candidate_count=None if snapshot.candidates is None else len(snapshot.candidates),
             counts=Counts(**table.counts()),
@@ -156,4 +160,5 @@ def standing(service: Service, store: Store, head: Head) -> Standing:
     snapshot = service.cache.snapshot(store, head)
     snapshot = replace(snapshot, warnings=usable(service.cache, store, snapshot.study)[1])
     queued = store.trials(head, "queued") if snapshot.table.having("queued").any() else []
-    return Standing(head, store.about(head), snapshot, {trial.id: trial for trial in queued})
+    by_id = {trial.id: trial for trial in queued}
+    return Standing(head, store.about(head), snapshot, by_id, service.caller)

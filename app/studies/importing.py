@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
+from app.domain.access import Caller
 from app.domain.errors import Unavailable
 from app.domain.study import Study
 from app.domain.table import Record
@@ -100,7 +101,9 @@ async def import_file(
         )
 
     def drafted(seen: _Seen) -> _Draft:
-        return _draft(seen, contents(seen.study), options, dry_run)
+        draft = _draft(seen, contents(seen.study), options, dry_run)
+        _sign(draft, service.caller)
+        return draft
 
     def write(draft: _Draft, store: Store, head: Head, _: Study) -> Reply | None:
         if not _still_holds(draft, store, head) or once.is_used(store, head):
@@ -157,6 +160,18 @@ def _draft(seen: _Seen, contents: Contents, options: Options, dry_run: bool) -> 
         warnings=abridged(contents.warnings + plan.warnings),
     )
     return _Draft(seen.head, new, filled, set(map(_experiment, new)), Reply.of(report))
+
+
+def _sign(draft: _Draft, caller: Caller) -> None:
+    """A file can claim any name, so only the service's owner is believed about who wrote it."""
+    believed = caller.is_owner
+    for trial in draft.new:
+        vars(trial)["by"] = (believed and trial.by) or caller.name
+        if trial.history and not believed:
+            history = [past.model_copy(update={"by": caller.name}) for past in trial.history]
+            vars(trial)["history"] = history
+    for number, trial in draft.filled.items():
+        draft.filled[number] = trial.model_copy(update={"by": caller.name})
 
 
 def _renumber_batches(new: list[Trial], last: int) -> None:

@@ -43,7 +43,7 @@ def _record(
             else:
                 with within("trial"):
                     raise _no_trial(study, observation.trial)
-        trials[trial.id] = trial
+        trials[trial.id] = reporting.signed(trial, trials.get(trial.id), service.caller.name)
         order.append(trial.id)
         if observation.parameters:
             moved.add(trial.id)
@@ -64,9 +64,9 @@ def _record(
 
 async def correct(service: Service, name: str, trial_id: int, correction: Correction) -> Corrected:
     def write(store: Store, head: Head, study: Study) -> Corrected:
-        trial = reporting.corrected(
-            study, find_trial(store, head, study, trial_id), correction, datetime.now(UTC)
-        )
+        before = find_trial(store, head, study, trial_id)
+        trial = reporting.corrected(study, before, correction, datetime.now(UTC))
+        trial = reporting.signed(trial, before, service.caller.name)
         warnings = _about_results(service, store, head, study, [trial])
         store.save(head, [trial])
         if trial.status == "queued":

@@ -26,6 +26,7 @@ async def enqueue(
                 status="queued",
                 source="queued",
                 parameters=points[index],
+                by=service.caller.name,
                 metadata=item.metadata,
                 created_at=now,
             )

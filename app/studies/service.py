@@ -1,10 +1,13 @@
 """What every use case works with."""
 
 import asyncio
+import copy
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from typing import Self
 from weakref import WeakValueDictionary
 
+from app.domain.access import Caller
 from app.domain.study import Study
 from app.domain.values import Value
 from app.engine.jobs import Job, Snapshot
@@ -33,6 +36,16 @@ class Service:
         """Questions pass through here first, so that a suggest overtakes those that wait."""
         self._locks = Lanes(1)
         self._lines: WeakValueDictionary[str, Line] = WeakValueDictionary()
+
+    def acting_for(self, caller: Caller) -> Self:
+        """The same service, in which no use case finds a study that the caller may not see."""
+        view = copy.copy(self)
+        view.database = self.database.seen_by(caller)
+        return view
+
+    @property
+    def caller(self) -> Caller:
+        return self.database.caller
 
     def line(self, name: str) -> Line:
         """Suggests on one study wait in line. That saves work; the commit keeps them right."""

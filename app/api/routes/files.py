@@ -6,6 +6,7 @@ from fastapi import Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
 from app.api.body import read_body
+from app.api.roles import needs
 from app.api.routes.common import Batch, Key, Name, Running, respond, router
 from app.domain.errors import invalid, shown
 from app.domain.trials import Status
@@ -16,7 +17,7 @@ routes = router("Files")
 
 _MAPPING = TypeAdapter(dict[str, str | None])
 _FILE = {"schema": {"type": "string", "format": "binary"}}
-_UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE, "text/csv": _FILE}}
+_UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE}}
 
 
 class CsvResponse(Response):
@@ -26,6 +27,7 @@ class CsvResponse(Response):
 @routes.post(
     "/{name}/import", response_model=importing.Imported, openapi_extra={"requestBody": _UPLOAD}
 )
+@needs("run")
 async def import_file(
     service: Running,
     name: Name,

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 from fastapi import Response
 
 from app.api import examples
+from app.api.roles import needs
 from app.api.routes.common import Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Observation
 from app.studies import observing, suggesting
@@ -16,6 +17,7 @@ Observations: TypeAlias = one_or_many(Observation, MAX_OBSERVATIONS)  # type: ig
 
 
 @routes.post("/{name}/suggest", response_model=Suggestion)
+@needs("run")
 async def suggest(
     service: Running,
     name: Name,
@@ -27,6 +29,7 @@ async def suggest(
 
 
 @routes.post("/{name}/observe", response_model=Changed)
+@needs("run")
 async def observe(
     service: Running, name: Name, body: Annotated[Observations, examples.OBSERVE], key: Key = None
 ) -> Response:

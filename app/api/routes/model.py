@@ -7,6 +7,7 @@ from fastapi import Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from app.api import examples
+from app.api.roles import needs
 from app.api.routes.common import Name, Running, router
 from app.api.routes.hangup import while_wanted
 from app.dashboard import report
@@ -23,6 +24,7 @@ routes = router("The model")
 
 
 @routes.post("/{name}/recommend", response_model=Recommendation)
+@needs("read")
 async def recommend(
     service: Running,
     name: Name,
@@ -36,6 +38,7 @@ async def recommend(
 
 
 @routes.post("/{name}/predict", response_model=Predictions)
+@needs("read")
 async def predict(
     service: Running,
     name: Name,
@@ -53,6 +56,7 @@ async def insights(service: Running, name: Name, call: Request) -> Response:
 
 
 @routes.post("/{name}/slices", response_model=slicing.Slices)
+@needs("read")
 async def slices(
     service: Running,
     name: Name,

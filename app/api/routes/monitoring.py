@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from app.api.routes.common import Running
-from app.domain.errors import Unavailable
+from app.domain.errors import NotPermitted, Unavailable
 from app.domain.values import Value
 
 routes = APIRouter(tags=["Service"])
@@ -30,6 +30,8 @@ async def health(service: Running) -> Health:
 
 
 @routes.get("/metrics", response_class=Exposition)
-async def metrics(request: Request) -> Response:
+async def metrics(service: Running, request: Request) -> Response:
     """Requests and computations, for Prometheus."""
+    if service.caller.studies:
+        raise NotPermitted("the metrics count every study's work, so they need a key for them all")
     return Exposition(generate_latest(request.state.metrics.registry))

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from app.api import examples
+from app.api.roles import needs
 from app.api.routes.common import Key, Name, Running, respond, router
 from app.domain.definition import Amendment, NewStudy
 from app.studies import amending, catalogue
@@ -19,6 +20,7 @@ routes = router("Studies")
     response_model=StudyView,
     responses={200: {"model": StudyView, "description": "The study exists with this definition"}},
 )
+@needs("run")  # to post one that exists; a new one needs "manage"
 async def create_study(
     service: Running, study: Annotated[NewStudy, examples.STUDY], key: Key = None
 ) -> Response:

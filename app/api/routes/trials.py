@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 from fastapi import Path, Query, Response
 
 from app.api import examples
+from app.api.roles import needs
 from app.api.routes.common import Batch, Key, Name, Running, one_or_many, respond, router
 from app.domain.trials import Correction, Status, Trial
 from app.domain.values import Label
@@ -31,6 +32,7 @@ async def list_trials(
 
 
 @routes.post("/{name}/trials", status_code=201, response_model=Changed)
+@needs("run")
 async def queue_trials(
     service: Running, name: Name, body: Annotated[QueuedPoints, examples.QUEUE], key: Key = None
 ) -> Response:

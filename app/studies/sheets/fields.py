@@ -28,6 +28,7 @@ RECORD_KEEPING = (
     "reason",
     "batch",
     "well",
+    "by",
 )
 
 

@@ -51,6 +51,7 @@ class Reports:
                 source=source,
                 parameters=point,
                 worker=details.get("worker"),
+                by=details.get("by"),
                 **fields,
             ),
             outcomes=row.outcomes,

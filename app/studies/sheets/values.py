@@ -30,7 +30,7 @@ Reader = Callable[[Cell], Any]
 """Gives None for a missing value, and refuses a wrong one."""
 
 _METADATA = TypeAdapter[Metadata](Metadata)
-_SHAPES: dict[str, Any] = {"worker": Label, "batch": TrialId, "well": Well}
+_SHAPES: dict[str, Any] = {"worker": Label, "by": Label, "batch": TrialId, "well": Well}
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
@@ -138,7 +138,7 @@ def _detail(name: str, header: str) -> Callable[[str], Any]:
     adapter = TypeAdapter(shape)
 
     def read(text: str) -> Any:
-        given = text if name in ("worker", "source", "well") else _json(text)
+        given = text if name in ("worker", "by", "source", "well") else _json(text)
         try:
             value = adapter.validate_python(given, strict=False)
             for past in value if name == "history" else ():
