@@ -13,12 +13,14 @@ from asktell.answers import (
     StudyInfo,
     Suggestion,
     Trial,
+    TrialPoint,
     Trials,
 )
 from asktell.client import Client
-from asktell.errors import Error, Fault, Finished, Interrupted, Refused, Unavailable
+from asktell.errors import Error, Fault, Finished, Interrupted, Refused, Unavailable, Unsupported
 from asktell.loop import FAILED, Result, Summary
 from asktell.study import Study
+from asktell.tables import Table
 
 __all__ = [
     "FAILED",
@@ -42,7 +44,10 @@ __all__ = [
     "StudyInfo",
     "Suggestion",
     "Summary",
+    "Table",
     "Trial",
+    "TrialPoint",
     "Trials",
     "Unavailable",
+    "Unsupported",
 ]

@@ -1,12 +1,20 @@
 """The service's answers as typed values, with the names that they have in JSON."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
+from asktell.tables import Table, trial_rows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+T = TypeVar("T")
 Point = dict[str, Any]
 """A value for each parameter: a float, int, str or bool, as the study defines it, and None
 where its `active_if` does not hold."""
@@ -71,6 +79,14 @@ class Trial(Answer):
     """The name of the key that wrote it."""
 
 
+class TrialPoint(Point):
+    """The dict of parameters that an experiment is given. Its `trial` has the well and labels."""
+
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.parameters)
+        self.trial = trial
+
+
 @dataclass(frozen=True)
 class Trials(Answer):
     """Loop over it, index it or unpack it like a list."""
@@ -85,6 +101,13 @@ class Trials(Answer):
 
     def __getitem__(self, index: int) -> Trial:
         return self.trials[index]
+
+    def to_frame(self) -> DataFrame:
+        """A row for each trial. With results filled in, `Study.import_frame` takes it back."""
+        return Table(self, trial_rows).to_frame()
+
+    def _repr_html_(self) -> str:
+        return Table(self, trial_rows)._repr_html_()
 
 
 @dataclass(frozen=True)
@@ -263,7 +286,7 @@ class ImportReport(Answer):
     warnings: list[str]
 
 
-def read[T](kind: type[T], data: Any) -> T:
+def read(kind: type[T], data: Any) -> T:
     return _reader(kind)(data)  # type: ignore[arg-type]
 
 

@@ -45,7 +45,7 @@ class Client:
         """Create a study, or carry on with it if it exists with this definition.
 
         `more` holds any other field of a definition: `constraints`, `candidates`, `learn_from`,
-        `cost`, `algorithm`, `stop`, `expire_after`, `seed`.
+        `safe`, `title` and so on. `candidates` may be a data frame.
         """
         definition = {"name": name, "parameters": parameters, "outcomes": outcomes, **more}
         info = self._connection.call(StudyInfo, "POST", "/studies", definition, key=new_key())
@@ -57,8 +57,11 @@ class Client:
         study.info()
         return study
 
-    def studies(self) -> list[StudyInfo]:
-        return self._connection.call(list[StudyInfo], "GET", "/studies", field="studies")
+    def studies(self, *, tag: str | None = None) -> list[StudyInfo]:
+        query = {"tag": tag}
+        return self._connection.call(
+            list[StudyInfo], "GET", "/studies", query=query, field="studies"
+        )
 
     def wait_until_ready(self) -> None:
         """Return once the service can suggest, or raise `Unavailable` after `retry_for`."""

@@ -1,6 +1,5 @@
 """Requests, repeated when and only when a repeat can do no harm."""
 
-import copy
 import ipaddress
 import json
 import logging
@@ -14,8 +13,9 @@ from typing import Any, Self
 
 import httpx
 
-from asktell.answers import read
+from asktell.answers import T, read
 from asktell.errors import NO_ANSWER, UNEXPECTED, Error, Fault, Finished, Refused, Unavailable
+from asktell.tables import is_frame, records
 
 log = logging.getLogger("asktell")
 
@@ -36,6 +36,7 @@ class Connection:
             raise Refused("the API key holds a control character")
         self.url = str(address.copy_with(userinfo=b"")).rstrip("/")
         self.timeout, self.retry_for = timeout, retry_for
+        self._arguments = url, api_key, timeout, retry_for
         self.http = httpx.Client(
             base_url=address,
             headers={b"Authorization": f"Bearer {api_key}".encode()} if api_key else {},
@@ -43,13 +44,17 @@ class Connection:
             transport=httpx.HTTPTransport() if _is_this_machine(address.host) else None,
         )
 
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        """A copy, or a pickle for another process, opens sockets of its own."""
+        return type(self), self._arguments
+
     def hurried(self) -> Self:
         """For last words on the way out: one short try for each request."""
-        twin = copy.copy(self)
-        twin.timeout, twin.retry_for = HURRIED_SECONDS, 0
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), timeout=HURRIED_SECONDS, retry_for=0)
         return twin
 
-    def call[T](
+    def call(
         self,
         answer: type[T],
         method: str,
@@ -137,7 +142,7 @@ class Connection:
             return (Finished if problem["type"] in _FINISHED else kind)(
                 problem["detail"], problem["type"], response.status_code, faults
             )
-        except ValueError, KeyError, TypeError, AttributeError:
+        except (ValueError, KeyError, TypeError, AttributeError):
             return self._unexpected(response)
 
     def _unexpected(self, response: httpx.Response) -> Error:
@@ -166,6 +171,8 @@ def _plain(value: Any) -> object:
         return float(value)
     if isinstance(value, date):
         return value.isoformat()
+    if is_frame(value):
+        return records(value)
     if hasattr(value, "keys"):  # any mapping, and a row of a pandas table
         return dict(value)
     if hasattr(value, "tolist"):

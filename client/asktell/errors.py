@@ -50,6 +50,10 @@ class Finished(Refused):
     """Nothing is left to suggest: the space is exhausted, or `max_trials` is spent."""
 
 
+class Unsupported(Refused, ValueError):
+    """Another program asked an adapter for something that asktell cannot do."""
+
+
 class Unavailable(Error):
     """The service failed or gave no answer. A write may or may not have been carried out."""
 

@@ -1,17 +1,21 @@
 """Ask, run and tell, without losing a measurement."""
 
+from __future__ import annotations
+
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal, SupportsFloat
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat
 
 from tqdm.auto import tqdm
 
-from asktell.answers import Best, Point, Side, Trial
+from asktell.answers import Best, Side, Trial, TrialPoint
 from asktell.errors import Error, Finished, Interrupted, Refused
-lazy from asktell.study import Options, Study
+
+if TYPE_CHECKING:
+    from asktell.study import Options, Study
 
 log = logging.getLogger("asktell")
 
@@ -56,7 +60,7 @@ class Loop:
     study: Study
     hurried: Study
     """The same study, for requests that must not hold up an exception."""
-    function: Callable[[list[Point]], Iterable[Measured]]
+    function: Callable[[list[TrialPoint]], Iterable[Measured]]
     size: int
     options: Options
     context: Context | None
@@ -115,7 +119,7 @@ class Loop:
         return "done"
 
     def _experiment(self) -> None:
-        results = self.function([dict(trial.parameters) for trial in self.waiting])
+        results = self.function([TrialPoint(trial) for trial in self.waiting])
         if isinstance(results, Iterator):
             for result in results:
                 self._tell(self.waiting[:1], [result])

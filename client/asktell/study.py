@@ -1,9 +1,11 @@
 """One method for each thing that can be asked of a study."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, SupportsFloat, SupportsIndex, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, SupportsIndex, TypedDict, Unpack
 from urllib.parse import quote
 
 from asktell.answers import (
@@ -24,10 +26,25 @@ from asktell.answers import (
     Suggestion,
     Trial,
     TrialPage,
+    TrialPoint,
 )
 from asktell.connection import Connection, encode, new_key
 from asktell.errors import Error, Refused
 from asktell.loop import Context, Ending, Loop, Measured, Numbers, Summary
+from asktell.tables import (
+    SHOWN_ROWS,
+    Table,
+    as_csv,
+    html_table,
+    is_frame,
+    prediction_rows,
+    recommendation_rows,
+    records,
+    trial_rows,
+)
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Report(TypedDict, total=False):
@@ -82,9 +99,26 @@ class Study:
     def __repr__(self) -> str:
         return f"<Study {self.name!r} at {self._connection.url}>"
 
+    def _repr_html_(self) -> str:
+        """For a notebook: the best trials, and the latest."""
+        hurried = Study(self._connection.hurried(), self.name)
+        info, ids = hurried.info(), hurried.progress().ids
+        best = hurried.best().trials[:SHOWN_ROWS]
+        latest = hurried.trials(after=ids[-SHOWN_ROWS - 1] if len(ids) > SHOWN_ROWS else 0)
+        counts = ", ".join(f"{count} {status}" for status, count in info.counts.items() if count)
+        caption = f"{info.title or info.name}: {counts or 'no trials yet'}"
+        if len(ids) > SHOWN_ROWS:
+            caption += f". The latest {len(latest)}"
+        tables = html_table(trial_rows(latest), caption)
+        return tables + html_table(trial_rows(best), "Best") if best else tables
+
+    @property
+    def dashboard_url(self) -> str:
+        return f"{self._connection.url}/#study={quote(self.name)}"
+
     def optimize(
         self,
-        function: Callable[[Point], Measured],
+        function: Callable[[TrialPoint], Measured],
         trials: int | None = None,
         *,
         context: Context | None = None,
@@ -113,7 +147,7 @@ class Study:
 
     def optimize_batches(
         self,
-        function: Callable[[list[Point]], Iterable[Measured]],
+        function: Callable[[list[TrialPoint]], Iterable[Measured]],
         trials: int | None = None,
         *,
         size: int,
@@ -171,6 +205,8 @@ class Study:
 
         After a failure, `observe_all(error.unsent, key=error.key)` records them exactly once.
         """
+        if is_frame(observations):
+            raise Refused("give a data frame of results to import_frame")
         body = [
             {**told, "trial": told["trial"].id} if isinstance(told.get("trial"), Trial) else told
             for told in observations
@@ -182,10 +218,12 @@ class Study:
             raise
 
     def queue(
-        self, points: Iterable[Mapping[str, Any]], metadata: Mapping[str, Any] | None = None
+        self,
+        points: Iterable[Mapping[str, Any]] | DataFrame,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Changed:
         """Have your own points suggested next. Repeat a point to ask for replicates."""
-        body = [{"parameters": dict(point), "metadata": metadata or {}} for point in points]
+        body = [{"parameters": point, "metadata": metadata or {}} for point in records(points)]
         return self._call(Changed, "POST", f"{self._path}/trials", body, key=new_key())
 
     def correct(
@@ -204,12 +242,17 @@ class Study:
         return self._call(Trial, "GET", self._path_of(trial))
 
     def trials(
-        self, status: Status | None = None, *, worker: str | None = None, after: int = 0
-    ) -> list[Trial]:
+        self,
+        status: Status | None = None,
+        *,
+        worker: str | None = None,
+        batch: int | None = None,
+        after: int = 0,
+    ) -> Table[Trial]:
         """Every trial that matches, by rising id."""
-        found: list[Trial] = []
+        found: Table[Trial] = Table([], trial_rows)
         while True:
-            query = {"status": status, "worker": worker, "after": after}
+            query = {"status": status, "worker": worker, "batch": batch, "after": after}
             page = self._call(TrialPage, "GET", f"{self._path}/trials", query=query)
             found += page.trials
             if page.next is None:
@@ -226,15 +269,19 @@ class Study:
 
     def recommend(
         self, *, context: Mapping[str, Any] | None = None, constraints: Sequence[str] = ()
-    ) -> list[Recommendation]:
+    ) -> Table[Recommendation]:
         """The settings that the model expects to be best, or several along the Pareto front."""
         path, request = f"{self._path}/recommend", _scope(context, constraints)
-        return self._call(list[Recommendation], "POST", path, request, field="points")
+        points = self._call(list[Recommendation], "POST", path, request, field="points")
+        return Table(points, recommendation_rows)
 
-    def predict(self, points: Iterable[Mapping[str, Any]]) -> list[dict[str, Estimate]]:
+    def predict(
+        self, points: Iterable[Mapping[str, Any]] | DataFrame
+    ) -> Table[dict[str, Estimate]]:
         """For each point, what the model expects of every outcome."""
-        path, request = f"{self._path}/predict", {"points": [dict(point) for point in points]}
-        return self._call(list[dict[str, Estimate]], "POST", path, request, field="predictions")
+        path, request = f"{self._path}/predict", {"points": records(points)}
+        found = self._call(list[dict[str, Estimate]], "POST", path, request, field="predictions")
+        return Table(found, prediction_rows, points.index if is_frame(points) else None)
 
     def insights(self) -> dict[str, Insight]:
         """For each measured outcome: what matters, the fit, the noise and the headroom."""
@@ -277,19 +324,41 @@ class Study:
         path = f"{self._path}/import"
         return self._call(ImportReport, "POST", path, content, query=query, key=new_key())
 
-    def export_csv(self) -> bytes:
-        """Every trial, as a file that `import_file` takes back."""
-        return self._connection.send("GET", f"{self._path}/trials.csv").content
+    def import_frame(
+        self,
+        frame: DataFrame,
+        *,
+        dry_run: bool = False,
+        columns: Mapping[str, str | None] | None = None,
+        **reading: Unpack[Reading],
+    ) -> ImportReport:
+        """Add the results in a data frame, which is read as a file with its columns would be."""
+        reading.setdefault("decimal", "point")
+        return self.import_file(as_csv(frame, encode), dry_run=dry_run, columns=columns, **reading)
+
+    def export_csv(
+        self,
+        status: Status | None = None,
+        *,
+        batch: int | None = None,
+        view: Literal["bench"] | None = None,
+    ) -> bytes:
+        """The trials that match, as a file that `import_file` takes back.
+
+        `view="bench"` is the short sheet, with blank columns for the results.
+        """
+        query = {"status": status, "batch": batch, "view": view}
+        return self._connection.send("GET", f"{self._path}/trials.csv", query=query).content
 
     def info(self) -> StudyInfo:
         return self._call(StudyInfo, "GET", self._path)
 
-    def candidates(self) -> list[Point]:
-        return self._call(list[Point], "GET", f"{self._path}/candidates", field="candidates")
+    def candidates(self) -> Table[Point]:
+        path = f"{self._path}/candidates"
+        return Table(self._call(list[Point], "GET", path, field="candidates"), records)
 
     def change(self, **fields: Any) -> StudyInfo:
-        """Replace, each one whole, any of `parameters`, `outcomes`, `constraints`, `learn_from`,
-        `cost`, `algorithm`, `stop` and `expire_after`."""
+        """Replace fields of the definition, each one whole, such as `candidates` or `tags`."""
         return self._call(StudyInfo, "PATCH", self._path, fields)
 
     def delete(self, *, force: bool = False) -> None:

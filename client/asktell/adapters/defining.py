@@ -1,0 +1,56 @@
+"""From another program's description of a problem to a study."""
+
+import re
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from asktell.client import Client
+from asktell.errors import Unsupported
+from asktell.study import Study
+
+Fields = dict[str, Any]
+
+
+def create(
+    client: Client | None,
+    study: str | None,
+    prefix: str,
+    definition: Fields,
+    more: Mapping[str, Any],
+) -> Study:
+    """The study of that name, or a new one, since a second run of such a script starts afresh.
+
+    `more` has the user's own fields. Its constraints are added, and the others replace.
+    """
+    if study is None:
+        stem = re.sub(r"[^A-Za-z0-9_]+", "-", prefix)[:80]
+        study = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+    constraints = [*definition.get("constraints", ()), *more.get("constraints", ())]
+    fields = {**definition, **more, "constraints": constraints}
+    return (client or Client()).create_study(study, **fields)
+
+
+def interval(name: str, bounds: Sequence[float], whole: bool, step: float | None = None) -> Fields:
+    low, high = bounds
+    kind = "int" if whole else "float"
+    return {"name": name, "type": kind, "low": low, "high": high} | ({"step": step} if step else {})
+
+
+def choice(name: str, values: Iterable[Any], ordered: bool | None = None) -> Fields:
+    """Unless told otherwise, numbers are ordered and text is not."""
+    listed = [value.item() if hasattr(value, "item") else value for value in values]
+    kinds = {float if type(value) is int else type(value) for value in listed}
+    if kinds == {bool} and len(set(listed)) == 2:
+        return {"name": name, "type": "bool"}
+    if kinds not in ({float}, {str}):
+        raise Unsupported(
+            f"the values of {name!r} must be all numbers, all text, or True and False, not {listed}"
+        )
+    ordinal = kinds == {float} if ordered is None else ordered
+    return {"name": name, "type": "ordinal" if ordinal else "categorical", "values": listed}
+
+
+def goal(name: str, minimize: bool) -> Fields:
+    return {"name": name, "goal": "minimize" if minimize else "maximize"}
