@@ -57,7 +57,8 @@ class Client:
         study.info()
         return study
 
-    def studies(self, *, tag: str | None = None) -> list[StudyInfo]:
+    def studies(self, *, tag: str | Sequence[str] | None = None) -> list[StudyInfo]:
+        """All, or those that have this tag, or each of these tags."""
         query = {"tag": tag}
         return self._connection.call(
             list[StudyInfo], "GET", "/studies", query=query, field="studies"

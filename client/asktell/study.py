@@ -84,6 +84,8 @@ class Reading(TypedDict, total=False):
     """`pending` or `skip`, for rows that have no result."""
     hidden: str | None
     """`read` or `skip`, for a workbook's hidden rows."""
+    batch: int | None
+    """The batch whose trials the file names by their wells alone."""
 
 
 class Study:
@@ -165,7 +167,7 @@ class Study:
 
     def suggest(
         self,
-        count: int = 1,
+        count: int | None = None,
         *,
         context: Mapping[str, Any] | None = None,
         constraints: Sequence[str] = (),
@@ -173,9 +175,11 @@ class Study:
         resume: bool = False,
         **options: Unpack[Options],
     ) -> Suggestion:
-        """The next experiments. Raises `Finished` when none is left."""
+        """The next experiments: by default one, or a full `plate`. May raise `Finished`."""
         request = _scope(context, constraints)
-        request |= {"count": count, "worker": worker, "resume": resume, **options}
+        request |= {"worker": worker, "resume": resume, **options}
+        if count is not None:
+            request["count"] = count
         return self._call(Suggestion, "POST", f"{self._path}/suggest", request, key=new_key())
 
     def observe(

@@ -14,7 +14,7 @@ from asktell.loop import Context
 
 SCALARIZED = "objective"
 _CARRYING_ON = "asktell needs no checkpoint file: give study='a-name' to carry on with a study"
-# As in Ax, a name may hold the dots and colons of a process variable.
+# A name may hold the dots and colons of an EPICS process variable.
 _NAME = r"[A-Za-z_][\w.:]*"
 
 
@@ -47,10 +47,7 @@ class Agent(ax.Agent):  # type: ignore[misc]
         if stopping_strategy:
             raise Unsupported("in place of a stopping_strategy, give stop={'patience': ...}")
         super().__init__(sensors, dofs, objectives, evaluation_function, acquisition_plan)
-        constraints = [
-            c.ax_constraint for c in (*(dof_constraints or ()), *(outcome_constraints or ()))
-        ]
-        definition = _definition(dofs, objectives, constraints)
+        definition = _definition(dofs, objectives, dof_constraints or (), outcome_constraints or ())
         self.study = create(client, study, name or "blop", definition, more)
         self._optimizer = Optimizer(self.study, context=context)
 
@@ -62,11 +59,11 @@ class Agent(ax.Agent):  # type: ignore[misc]
     def reconfigure_search_space(self, dof_mappings: Mapping[ax.DOF, Sequence[Any]]) -> None:
         parameters = {each["name"]: each for each in self.study.info().parameters}
         for dof, given in dof_mappings.items():
-            keys = ("low", "high")
-            fields = (
-                zip(keys, given, strict=True) if isinstance(dof, ax.RangeDOF) else {"values": given}
-            )
-            parameters[dof.parameter_name].update(fields)
+            parameter = parameters[dof.parameter_name]
+            if isinstance(dof, ax.RangeDOF):
+                parameter["low"], parameter["high"] = given
+            else:
+                parameter["values"] = given
         self.study.change(parameters=list(parameters.values()))
 
     @property
@@ -89,7 +86,8 @@ class Agent(ax.Agent):  # type: ignore[misc]
 def _definition(
     dofs: Sequence[ax.DOF],
     objectives: Sequence[ax.Objective] | ax.ScalarizedObjective,
-    constraints: Sequence[str],
+    dof_constraints: Sequence[ax.DOFConstraint],
+    outcome_constraints: Sequence[ax.OutcomeConstraint],
 ) -> Fields:
     parameters = {dof.parameter_name: _parameter(dof) for dof in dofs}
     for dof in dofs:
@@ -112,7 +110,8 @@ def _definition(
         rf"{re.escape(n)}(?![\w.:])|" for n in sorted(parameters | outcomes, key=len)[::-1]
     )
     names = re.compile(rf"(?<![\w.])(?:{known}{_NAME}(?![\w.:(]))")
-    limits = [names.sub(quoted, constraint) for constraint in constraints]
+    limits = [names.sub(r"`\g<0>`", each.ax_constraint) for each in dof_constraints]
+    limits += [names.sub(quoted, each.ax_constraint) for each in outcome_constraints]
     if isinstance(objectives, ax.ScalarizedObjective):
         formula = names.sub(quoted, objectives.ax_expression)  # negated already, to minimise
         if SCALARIZED in outcomes:
