@@ -55,7 +55,7 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
     study = new([real("x")], OUTCOMES, stop={"max_trials": 1})
     study.suggest()
     bench = tab.open(study).region("Next experiment")
-    for count, words in [("500", "At count: Input should be less"), ("1", "max_trials")]:
+    for count, words in [("500", "count: This must be at most 384"), ("1", "allow more")]:
         tab.enter(bench, {"How many": count})
         tab.click("Get a suggestion")
         expect(bench.get_by_role("alert")).to_contain_text(words)
@@ -74,7 +74,7 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
 
     tab.enter(tab.dialog, {"y": " ", "x": "0.5"})
     tab.click("Save result")
-    expect(alert).to_contain_text("a trial needs at least one outcome")
+    expect(alert).to_contain_text("trial needs at least one outcome")
     study.observe({"trial": 1, "outcomes": {"y": 2}})
     tab.enter(tab.dialog, {"y": "3"})
     tab.click("Save result")

@@ -1,42 +1,33 @@
 // Calls to the public API. Paths are relative, so the page also works under a proxy's prefix.
 
-import { sentence } from "./format.js";
-import { askForKey, authorization } from "./key.js";
+import { askForKey, authorization, wasDeclined } from "./key.js";
+import { plainRefusal } from "./plain.js";
 
-// Where the API's own wording speaks to a program, or would not say what to do at the bench.
-const PLAIN_WORDS = {
-  "result-conflict":
-    "This trial has been given another result meanwhile. Open it again to correct that.",
-  "idempotency-key-reused":
-    "Your previous attempt did arrive, with other values. Check the trials before sending this.",
-  "read-only": "This key can only read. Changes need the full key.",
-  "study-not-found": "There is no study of this name. It may have been deleted.",
-};
+const WEAK_KEY = ["read-only", "not-permitted"];
 
-/** A fault's detail, after its place unless it names that itself. */
-function located({ pointer, detail }) {
-  const place = pointer.split("/").slice(1);
-  const names = place.map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const named =
-    !names.length || names[0] === "rows" || detail.includes(JSON.stringify(names.at(-1)));
-  return named ? detail : `at ${names.join(" › ")}: ${detail}`;
-}
-
+/** Its message is in plain words, and `problem` is the service's own answer. */
 class Refusal extends Error {
-  constructor({ type, detail, errors }) {
-    const kind = type.replace("urn:asktell:", "");
-    const details = errors?.length ? errors.map(located) : [detail];
-    super(PLAIN_WORDS[kind] ?? [...new Set(details)].map(sentence).join("\n"));
-    this.kind = kind;
+  constructor(problem) {
+    const kind = problem.type.replace("urn:asktell:", "");
+    super(plainRefusal(kind, problem));
+    Object.assign(this, { kind, problem });
   }
 }
 
-/** The response, if it is a success. `body` is a file or text to send as it is, or else JSON. */
-export async function send(method, path, { query = {}, body, key } = {}) {
+/**
+ * The response, if it is a success. `body` is a file or text to send as it is, or else JSON.
+ * `unasked` marks a request that the user did not make, and that should not interrupt them.
+ */
+export async function send(
+  method,
+  path,
+  { query = {}, body, key, unasked = method === "GET" } = {},
+) {
   const given = Object.entries(query).filter(([, value]) => value != null);
   const url = given.length ? `${path}?${new URLSearchParams(given)}` : path;
   const raw = body instanceof Blob || typeof body === "string";
   for (;;) {
+    const { Authorization: used } = authorization();
     const response = await fetch(url, {
       method,
       headers: { ...authorization(), ...(key && { "Idempotency-Key": key }) },
@@ -47,9 +38,12 @@ export async function send(method, path, { query = {}, body, key } = {}) {
     });
     if (response.ok) return response;
     const refusal = await failure(response);
+    const [wrong, weak] = [response.status === 401, WEAK_KEY.includes(refusal.kind)];
+    if ((wrong || weak) && used !== authorization().Authorization) continue;
     // Asked for on the spot, so that a filled-in form need not be typed again.
-    if (response.status === 401) await askForKey();
-    else if (refusal.kind !== "read-only" || !(await askForKey(refusal.message))) throw refusal;
+    const ask = unasked ? wrong && !wasDeclined() : wrong || weak;
+    const complaint = weak ? refusal.message : used && "The key is no longer accepted.";
+    if (!ask || !(await askForKey(complaint))) throw refusal;
   }
 }
 
@@ -57,7 +51,9 @@ async function failure(response) {
   if (response.headers.get("Content-Type") === "application/problem+json") {
     return new Refusal(await response.json());
   }
-  return new Error(`The service answered with status ${response.status}. Trying again is safe.`);
+  return new Error(
+    `The service did not answer properly (error ${response.status}). Trying again is safe.`,
+  );
 }
 
 /** The JSON answer, or null if there is none. */
