@@ -24,7 +24,7 @@ type Findings = dict[str, Any]
 async def gather(service: Service, name: str) -> Findings:
     snapshot = await service.snapshot(name)
     after = snapshot.table.ids[-NEWEST_TRIALS - 1] if len(snapshot.table) > NEWEST_TRIALS else 0
-    page = reading.trial_page(service, name, None, None, int(after), NEWEST_TRIALS)
+    page = reading.trial_page(service, name, None, None, None, int(after), NEWEST_TRIALS)
     found = {
         "trials": (await _parsed(page))["trials"],
         "best": await _parsed(reading.best(service, name)),

@@ -71,7 +71,7 @@ def test_values_really_run_replace_the_suggested_ones(study):
     answer = study.observe({"trial": 1, "parameters": {"x": 10.2}, "outcomes": {"y": 0}})
     assert answer["trials"][0]["parameters"] == issued | {"x": 10.2}
     assert answer["trials"][0]["suggested"] == issued
-    assert "10.2" in answer["warnings"][0]
+    assert answer["warnings"] == []
     assert study.best()[0]["id"] == 1
 
 
@@ -93,7 +93,7 @@ def test_a_point_far_out_of_bounds_informs_the_model_but_is_not_the_best(new):
     study = new([real("x", 1, 11, log=True), whole("n", 0, 4), ordinal("m", [1, 2])])
     results = {0: -9, 3: 3, 11.05: 1, 13: -5}
     answer = study.tell([{"x": x, "n": 2, "m": 1.5} for x in results], lambda p: results[p["x"]])
-    assert len(answer["warnings"]) == 3 + 4
+    assert [warning[:7] for warning in answer["warnings"]] == ["trial 1", "trial 4"]
     assert study.best()[0]["parameters"]["x"] == 11.05
     assert study.predict({"x": 0, "n": 2, "m": 1.5})[0]["y"]["mean"] < -2
 

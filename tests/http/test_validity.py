@@ -65,7 +65,7 @@ def test_a_valid_suggestion_excuses_only_a_near_miss(new, run, valid):
         study.suggest(context={"T": 110})
     report = {"parameters": {"T": run}, "outcomes": {"y": 1}}
     answers = observed.observe({"trial": 1, **report}), ok(corrected.correct(1, **report))
-    assert [str(run) in answer["warnings"][0] for answer in answers] == [True, True]
+    assert [str(run) in str(answer.get("warnings")) for answer in answers] == [not valid] * 2
     assert [counts(observed), counts(corrected)] == [valid, valid]
     assert "warnings" not in ok(corrected.correct(1, parameters={"T": 100}))
 
@@ -107,7 +107,7 @@ def test_a_trial_that_is_invalid_now_is_not_resumed(new, amendment, call, cause)
 
 def test_a_result_that_breaks_many_limits_gets_a_few_warnings(new):
     study = new([real("x")], constraints=[f"x <= 0.{n}" for n in range(50, 99)])
-    answer = study.tell([{"x": 1}, {"x": 0.505}], lambda _: 1)
+    answer = study.tell([{"x": 1}, {"x": 0.515}], lambda _: 1)
     assert [warning[:7] for warning in answer["warnings"]] == ["trial 1"] * 5 + ["trial 2"]
 
 
