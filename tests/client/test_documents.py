@@ -59,10 +59,17 @@ def test_the_beamline_follows_the_drift(execute):
     assert min(shares) >= 90
 
 
+def test_the_tutorial(execute, client):
+    execute(sys.executable, "-c", "\n".join(blocks("docs/tutorial.md", "python")))
+    (best,) = client.study("tutorial").best()
+    assert best.outcomes["yield"] > 90
+    assert best.parameters["solvent"] == "ethanol"
+
+
 def test_the_python_page(execute, client):
     execute(sys.executable, "-c", "\n".join(blocks("docs/client.md", "python")))
     counts = client.study("amidation").info().counts
-    assert (counts["completed"] + counts["failed"], counts["pending"]) == (17, 0)
+    assert (counts["completed"] + counts["failed"], counts["pending"]) == (20, 0)
 
 
 def test_the_recipes_for_what_the_lab_knows(execute, client):

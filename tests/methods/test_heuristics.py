@@ -94,16 +94,16 @@ def step_from_the_best(new):
 
 # What each keeps small, and the bound that is passed without it.
 EFFECTS = {
-    "inner design": (reach_of_the_start, 0.35),
-    "bowl-shaped mean": (promise_of_the_ends, 2.43),
-    "shared lengthscale prior": (error_on_a_plane, 0.45),
-    "warp": (relative_error_over_decades, 0.01),
-    "floors": (error_beside_a_floor, 0.1),
+    "central initial design": (reach_of_the_start, 0.35),
+    "quadratic prior mean": (promise_of_the_ends, 2.43),
+    "hierarchical lengthscale prior": (error_on_a_plane, 0.45),
+    "output warping": (relative_error_over_decades, 0.01),
+    "censoring at a floor": (error_beside_a_floor, 0.1),
     "outlier filter": (error_beside_a_mistake, 0.01),
-    "scaled uncertainty": (regret_under_context, 0.0084),
-    "noise margin": (crowding_under_noise, 10),
-    "novelty": (sameness_under_noise, 1.3),
-    "locality": (step_from_the_best, 0.265),
+    "scaled standard deviation": (regret_under_context, 0.0084),
+    "improvement margin": (crowding_under_noise, 10),
+    "augmented EI": (sameness_under_noise, 1.3),
+    "location prior": (step_from_the_best, 0.265),
 }
 
 

@@ -5,19 +5,21 @@ from unittest.mock import patch
 
 NEVER = 10**9
 HEURISTICS = {
-    "inner design": {"strategy.design.INNER_SHARE": 1},
-    "bowl-shaped mean": {"models.gp.means.BOWL_DEPTH": 0},
-    "shared lengthscale prior": {"models.gp.kernels.SHARED_SPREAD": 0},
-    "warp": {f"models.shape.{end}": 0 for end in ("GOOD_END", "BAD_END", "UNDER_CONTEXT")},
-    "floors": {"models.shape.LEAST_PILE": NEVER},
+    "central initial design": {"strategy.design.INNER_SHARE": 1},
+    "quadratic prior mean": {"models.gp.means.BOWL_DEPTH": 0},
+    "hierarchical lengthscale prior": {"models.gp.kernels.SHARED_SPREAD": 0},
+    "output warping": {
+        f"models.shape.{end}": 0 for end in ("GOOD_END", "BAD_END", "UNDER_CONTEXT")
+    },
+    "censoring at a floor": {"models.shape.LEAST_PILE": NEVER},
     "outlier filter": {"models.outliers.LEAST_RESULTS": NEVER},
-    "scaled uncertainty": {
+    "scaled standard deviation": {
         "acquisition.bases.STD_SCALE": 1,
         "acquisition.bases.STD_SCALE_UNDER_CONTEXT": 1,
     },
-    "noise margin": {"acquisition.bases.NOISE_MARGIN": 0},
-    "locality": {"acquisition.weights.LOCALITY": 0, "acquisition.weights.CENTRALITY": 0},
-    "novelty": {"acquisition.weights.NOVELTY": 0},
+    "improvement margin": {"acquisition.bases.NOISE_MARGIN": 0},
+    "location prior": {"acquisition.weights.LOCALITY": 0, "acquisition.weights.CENTRALITY": 0},
+    "augmented EI": {"acquisition.weights.NOVELTY": 0},
 }
 
 

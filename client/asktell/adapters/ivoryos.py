@@ -106,7 +106,8 @@ class Optimizer(OptimizerBase):  # type: ignore[misc]
                 "step_1": {"model": [SOBOL], "num_samples": 3},
                 "step_2": {"model": [GAUSSIAN_PROCESS]},
             },
-            "additional_field": {"study": {"type": "str", "required": False}},
+            # A list is the only type for which the form has a text field. One item arrives bare.
+            "additional_field": {"study": {"type": "list[str]", "required": False}},
         }
 
 
