@@ -30,7 +30,7 @@ class Engines:
 
 
 class Backend(Protocol):
-    def opened(self, url: URL, guest: bool) -> AbstractContextManager[Engines]:
+    def opened(self, url: URL, guest: bool = False) -> AbstractContextManager[Engines]:
         """A `guest` may write beside a running service."""
 
     def reader(self, url: URL) -> Engine:
