@@ -99,13 +99,32 @@ def test_results_without_ids_reach_their_trials_once(client, results, random):
         assert (trial.parameters["x"], trial.status, trial.outcomes) == (row["x"], *expected)
 
 
-def test_a_misnamed_or_misshapen_outcome_is_no_failure(client):
+def test_a_misnamed_or_misshapen_outcome_is_no_failure(client, caplog):
     generator = gest.Generator(VOCS(**BOWL), client=client)
     (point,) = generator.suggest()
     for result, reason in [({"Y": 1}, "none of the outcomes"), ({"y": [1, 2]}, "one number")]:
         with pytest.raises(asktell.Unsupported, match=reason):
             generator.ingest([point | result])
     assert generator.study.trial(1).status == "pending"
+    assert "'y': [1, 2]" in caplog.text
+
+
+def test_a_generator_follows_its_vocs_and_keeps_the_users_fields(client):
+    more = {"parameters": [{"name": "x", "step": 0.5}], "constraints": ["x != 2.5"]}
+    generator = xopt.Generator(VOCS(**BOWL), client=client, **more)
+    generator.ingest([generator.suggest()[0] | {"y": 1}])
+    generator.vocs.variables["x"] = [2, 3]
+    generator.vocs.constraints["loss"] = ["LESS_THAN", 1]
+    points = generator.suggest(2)
+    generator.ingest([point | {"y": point["x"], "loss": 3 - point["x"]} for point in points])
+    assert sorted(point["x"] for point in points) == [2, 3]
+    assert generator.study.best()[0].outcomes == {"y": 3, "loss": 0}
+
+    restarted = xopt.Generator(VOCS(**BOWL), generator.study.name, client=client, **more)
+    generator.study.change(parameters=[real("x", 2, 3)])
+    with pytest.raises(asktell.Unsupported, match="this script does not allow"):
+        restarted.suggest()
+    assert generator.study.trials()[-1].status == "abandoned"
 
 
 def test_the_optimizer_for_blop(create):

@@ -102,5 +102,8 @@ def test_xopt_dumps_restarts_and_runs_asynchronously(tmp_path):
             second.step()
     assert len(study.trials("completed")) == len(second.data) > 8
     assert math.isclose(study.best()[0].outcomes["y"], second.data["y"].min())
+    first.vocs.variables["x"] = [5, 6]
+    first.step()
+    assert 5 <= first.data["x"].iloc[-1] <= 6
     with pytest.raises(asktell.Unsupported, match="on the service"):
         first.remove_data([0])

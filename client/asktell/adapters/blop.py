@@ -20,17 +20,17 @@ class Optimizer:
     ) -> None:
         self.study, self.until_converged = study, until_converged
         self.fixed_parameters: Mapping[str, Any] | None = None
-        self._context, self._rows = context, Rows(study, self._scope)
+        self._context, self.rows = context, Rows(study, self._scope)
 
     def suggest(self, num_points: int | None = None) -> list[dict[str, Any]]:
         """As in Ax, a parameter that is inactive is left out."""
         return [
             {ID: trial.id} | {n: v for n, v in trial.parameters.items() if v is not None}
-            for trial in self._rows.ask(1 if num_points is None else num_points)
+            for trial in self.rows.ask(1 if num_points is None else num_points)
         ]
 
     def ingest(self, points: Sequence[Row]) -> None:
-        self._rows.tell(map(self._row, points))
+        self.rows.tell(map(self._row, points))
 
     def register_suggestions(self, suggestions: Sequence[Row]) -> list[dict[str, Any]]:
         """The user's own points, as pending trials."""
@@ -40,13 +40,13 @@ class Optimizer:
 
     def register_failures(self, suggestions: Sequence[Row]) -> None:
         """Blop calls this after any exception, such as a lost beam, so no point is blamed."""
-        self._rows.abandon(point[ID] for point in suggestions)
+        self.rows.abandon(point[ID] for point in suggestions)
 
     def get_best_points(self) -> list[tuple[int, Point, dict[str, float]]]:
         return [(trial.id, trial.parameters, trial.outcomes) for trial in self.study.best()]
 
     def should_stop(self) -> tuple[bool, str | None]:
-        advice = self._rows.stop if self.until_converged else None
+        advice = self.rows.stop if self.until_converged else None
         return (True, advice.detail) if advice else (False, None)
 
     def checkpoint(self) -> None:
@@ -58,8 +58,8 @@ class Optimizer:
 
     def _whole(self, point: Row) -> Point:
         """A point of the user's has only the actuators' positions."""
-        lacking = [name for name in self._rows.unsettable if name not in point]
-        known = self._rows.latest | self._scope() if lacking else {}
+        lacking = [name for name in self.rows.unsettable if name not in point]
+        known = self.rows.latest | self._scope() if lacking else {}
         return {**{name: known[name] for name in lacking if name in known}, **point}
 
     def _row(self, point: Row) -> Row:

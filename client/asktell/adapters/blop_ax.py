@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from blop import ax
 
 from asktell.adapters.blop import Optimizer
-from asktell.adapters.defining import Fields, choice, create, goal, interval
+from asktell.adapters.defining import Fields, choice, create, goal, interval, merged
 from asktell.client import Client
 from asktell.errors import Unsupported
 from asktell.loop import Context
@@ -50,6 +50,7 @@ class Agent(ax.Agent):  # type: ignore[misc]
         definition = _definition(dofs, objectives, dof_constraints or (), outcome_constraints or ())
         self.study = create(client, study, name or "blop", definition, more)
         self._optimizer = Optimizer(self.study, context=context)
+        self._optimizer.rows.ranges = merged(definition, more)["parameters"]
 
     def optimize(self, iterations: int | None = 1, n_points: int = 1) -> Generator[Any, Any, None]:
         """With `iterations=None`, it runs until the search has converged."""
@@ -57,14 +58,21 @@ class Agent(ax.Agent):  # type: ignore[misc]
         yield from super().optimize(iterations, n_points)
 
     def reconfigure_search_space(self, dof_mappings: Mapping[ax.DOF, Sequence[Any]]) -> None:
-        parameters = {each["name"]: each for each in self.study.info().parameters}
-        for dof, given in dof_mappings.items():
-            parameter = parameters[dof.parameter_name]
-            if isinstance(dof, ax.RangeDOF):
-                parameter["low"], parameter["high"] = given
-            else:
-                parameter["values"] = given
-        self.study.change(parameters=list(parameters.values()))
+        changes = {
+            dof.parameter_name: dict(zip(("low", "high"), given, strict=True))
+            if isinstance(dof, ax.RangeDOF)
+            else {"values": given}
+            for dof, given in dof_mappings.items()
+        }
+
+        def changed(parameters: Sequence[Mapping[str, Any]]) -> list[Fields]:
+            return [{**each, **changes.get(each["name"], {})} for each in parameters]
+
+        rows = self._optimizer.rows
+        if unknown := sorted(changes.keys() - rows.parameters):
+            raise Unsupported(f"{unknown} are not among the agent's DOFs")
+        self.study.change(parameters=changed(self.study.info().parameters))
+        rows.ranges = changed(rows.ranges)
 
     @property
     def ax_client(self) -> NoReturn:

@@ -20,16 +20,23 @@ def create(
     definition: Fields,
     more: Mapping[str, Any],
 ) -> Study:
-    """The study of that name, or a new one, since a second run of such a script starts afresh.
-
-    `more` has the user's own fields. Its constraints are added, and the others replace.
-    """
+    """The study of that name, or a new one, since a second run of such a script starts afresh."""
     if study is None:
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", prefix)[:80]
         study = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    constraints = [*definition.get("constraints", ()), *more.get("constraints", ())]
-    fields = {**definition, **more, "constraints": constraints}
-    return (client or Client()).create_study(study, **fields)
+    return (client or Client()).create_study(study, **merged(definition, more))
+
+
+def merged(definition: Fields, more: Mapping[str, Any]) -> Fields:
+    """With the user's own fields. Those of a parameter or an outcome go to the one of that name."""
+    fields = {**definition, **more}
+    fields["constraints"] = [*definition["constraints"], *more.get("constraints", ())]
+    for part in ("parameters", "outcomes"):
+        by_name = {each["name"]: each for each in definition[part]}
+        for each in more.get(part, ()):
+            by_name[each["name"]] = {**by_name.get(each["name"], {}), **each}
+        fields[part] = list(by_name.values())
+    return fields
 
 
 def interval(name: str, bounds: Sequence[float], whole: bool, step: float | None = None) -> Fields:

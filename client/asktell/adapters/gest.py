@@ -8,7 +8,7 @@ from typing import Any
 from gest_api import generator
 from gest_api import vocs as standard
 
-from asktell.adapters.defining import Fields, choice, create, goal, interval
+from asktell.adapters.defining import Fields, choice, create, goal, interval, merged
 from asktell.adapters.rows import ID, Row, Rows
 from asktell.client import Client
 from asktell.errors import Refused, Unsupported
@@ -34,10 +34,10 @@ class Generator(generator.Generator):  # type: ignore[misc]
         context: Context | None = None,
         **more: Any,
     ) -> None:
-        self.vocs = vocs
+        self.vocs, self._defined, self._more = vocs, _definition(vocs), more
         with _value_errors():
-            self.study = create(client, study, "generator", _definition(vocs), more)
-        self._rows = Rows(self.study, context)
+            self.study = create(client, study, "generator", self._defined, more)
+        self._rows = Rows(self.study, context, merged(self._defined, more)["parameters"])
 
     def _validate_vocs(self, vocs: standard.VOCS) -> None:
         _definition(vocs)
@@ -46,6 +46,7 @@ class Generator(generator.Generator):  # type: ignore[misc]
         """Exactly so many points, or a ValueError. They leave out the contextual variables."""
         count = 1 if num_points is None else int(num_points)
         with _value_errors():
+            self._follow_vocs()
             trials = self._rows.ask(count)
         if len(trials) < count:
             self._rows.abandon(trial.id for trial in trials)
@@ -65,6 +66,13 @@ class Generator(generator.Generator):  # type: ignore[misc]
     def finalize(self) -> None:
         """Abandon the points that were never evaluated."""
         self._rows.abandon(self._rows.pending)
+
+    def _follow_vocs(self) -> None:
+        """Users of Xopt move a bound or a limit by editing `vocs` between steps."""
+        if (definition := _definition(self.vocs)) != self._defined:
+            fields = merged(definition, self._more)
+            self._rows.follow(self.study.change(**{part: fields[part] for part in definition}))
+            self._defined, self._rows.ranges = definition, fields["parameters"]
 
     def _row(self, result: Row) -> Row:
         """After a crash, Xopt and Optimas give no outcomes, and each says so in its own way."""

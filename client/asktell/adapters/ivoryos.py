@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ivoryos.optimizer.base_optimizer import OptimizerBase
 
-from asktell.adapters.defining import Fields, choice, create, goal, interval
+from asktell.adapters.defining import Fields, choice, create, goal, interval, merged
 from asktell.adapters.rows import ID, Row, Rows
 from asktell.errors import Unsupported
 from asktell.tables import records
@@ -61,7 +61,7 @@ class Optimizer(OptimizerBase):  # type: ignore[misc]
         more = dict(additional_params or {})
         name = str(more.pop("study")) if "study" in more else None  # the form reads 7 as a number
         self.study = create(None, name, experiment_name, definition, more)
-        self._rows = Rows(self.study)
+        self._rows = Rows(self.study, ranges=merged(definition, more)["parameters"])
 
     def suggest(self, n: int = 1) -> list[dict[str, Any]]:
         self._rows.abandon(self._rows.pending)

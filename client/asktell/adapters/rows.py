@@ -4,11 +4,12 @@ import json
 import logging
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any
 
-from asktell.answers import Advice, Point, Trial
-from asktell.errors import Unsupported
+from asktell.answers import Advice, Point, StudyInfo, Trial
+from asktell.errors import Error, Unsupported
 from asktell.loop import Context
 from asktell.study import Study
 
@@ -21,25 +22,32 @@ LONGEST_NOTE, ALL_NOTES = 1000, 30_000
 
 
 class Rows:
-    """`context` is a dict, or a function that measures it. What it lacks is as last told."""
+    """`context` is a dict, or a function that measures it. What it lacks is as last told.
 
-    def __init__(self, study: Study, context: Context | None = None) -> None:
-        self.study, self.context = study, context
-        info = study.info()
-        self.parameters = [each["name"] for each in info.parameters]
-        self.settable = [each["name"] for each in info.parameters if not each["context"]]
-        self.measured = [each["name"] for each in info.outcomes if not each["formula"]]
-        self.unsettable = [name for name in self.parameters if name not in self.settable]
+    `ranges` are the parameters as the script defines them. Someone may have widened the study's.
+    """
+
+    def __init__(
+        self, study: Study, context: Context | None = None, ranges: Sequence[Row] = ()
+    ) -> None:
+        self.study, self.context, self.ranges = study, context, ranges
         self.latest: Point = {}
         self.pending: dict[int, Point] = {}
         """Issued here, and not yet told."""
         self.stop: Advice | None = None
+        self.follow(study.info())
+
+    def follow(self, info: StudyInfo) -> None:
+        self.parameters = [each["name"] for each in info.parameters]
+        self.settable = [each["name"] for each in info.parameters if not each["context"]]
+        self.measured = [each["name"] for each in info.outcomes if not each["formula"]]
+        self.unsettable = [name for name in self.parameters if name not in self.settable]
 
     def ask(self, count: int) -> list[Trial]:
         if count == 0:
             return []
         given = self.context() if callable(self.context) else self.context or {}
-        context = {**self.latest, **given}
+        context = {n: v for n, v in self.latest.items() if n in self.unsettable} | dict(given)
         if unknown := [name for name in self.unsettable if name not in context]:
             raise Unsupported(
                 f"the present value of {unknown} is unknown: give context=, or one result first"
@@ -47,20 +55,24 @@ class Rows:
         suggestion = self.study.suggest(count, context=context)
         self.stop = suggestion.stop
         self.pending |= {trial.id: trial.parameters for trial in suggestion}
+        for trial, each in product(suggestion, self.ranges):
+            if not _allows(each, value := trial.parameters.get(each["name"])):
+                self.abandon(trial.id for trial in suggestion)
+                raise Unsupported(
+                    f"study {self.study.name} was changed, and suggests {each['name']} = {value!r},"
+                    " which this script does not allow. Make the two agree"
+                )
         return suggestion.trials
 
     def tell(self, rows: Iterable[Row]) -> None:
         """All or nothing. A row with no id belongs to a pending trial at its settings, if any."""
-        told = [self._observation(row) for row in rows]
-        named = {each.get("trial") for each in told}
-        waiting: dict[tuple[Any, ...], list[int]] = {}
-        for trial, point in self.pending.items():
-            if trial not in named:
-                waiting.setdefault(self._settings(point), []).append(trial)
-        for each in told:
-            if "trial" not in each and (found := waiting.get(self._settings(each["parameters"]))):
-                each["trial"] = found.pop(0)
-        self._send(told)
+        rows = list(rows)
+        try:
+            self._send(self._matched([self._observation(row) for row in rows]))
+        except Error:
+            # The program may swallow the exception, and the results with it.
+            log.error("study %s has not recorded these results: %r", self.study.name, rows)
+            raise
 
     def load(self, rows: Iterable[Row]) -> None:
         """Tell earlier results, less those that the study has. Each trial accounts for one row."""
@@ -83,6 +95,17 @@ class Rows:
     def abandon(self, trials: Iterable[int]) -> None:
         """A late result still completes them."""
         self._send([{"trial": trial, "status": "abandoned"} for trial in trials])
+
+    def _matched(self, told: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        named = {each.get("trial") for each in told}
+        waiting: dict[tuple[Any, ...], list[int]] = {}
+        for trial, point in self.pending.items():
+            if trial not in named:
+                waiting.setdefault(self._settings(point), []).append(trial)
+        for each in told:
+            if "trial" not in each and (found := waiting.get(self._settings(each["parameters"]))):
+                each["trial"] = found.pop(0)
+        return told
 
     def _send(self, told: list[dict[str, Any]]) -> None:
         for trial in self.study.observe_all(told) if told else ():
@@ -112,6 +135,14 @@ class Rows:
             "metadata": _notes(row, {*self.parameters, *outcomes}),
         }
         return told | {"trial": row[ID]} if _present(row.get(ID)) else told
+
+
+def _allows(parameter: Row, value: Any) -> bool:
+    if value is None or parameter.get("context") or parameter["type"] == "bool":
+        return True
+    if "values" in parameter:
+        return value in parameter["values"]
+    return parameter["low"] <= value <= parameter["high"]
 
 
 def _present(value: Any) -> bool:
