@@ -8,6 +8,7 @@ from app.domain.lineage import Carry, Variable, variables
 from app.domain.reporting import check_result
 from app.domain.study import Study
 from app.domain.trials import Trial
+from app.domain.values import Point
 
 
 def carried(old: Study, new: Study, trials: Sequence[Trial]) -> list[Trial]:
@@ -15,7 +16,7 @@ def carried(old: Study, new: Study, trials: Sequence[Trial]) -> list[Trial]:
     carry = Carry.between(old.definition, new.definition)
     origins = {name: source for source, name in carry.renames.items()}
     stored = {name for trial in trials for name in (*trial.parameters, *trial.outcomes)}
-    after = [_carried(carry, trial) for trial in trials] if carry else trials
+    after = [_carried(new, carry, t) for t in trials] if carry or new.conditions else trials
     places = [
         (field, index, given)
         for field in ("parameters", "outcomes")
@@ -37,7 +38,7 @@ def carried(old: Study, new: Study, trials: Sequence[Trial]) -> list[Trial]:
 
 def is_same_model(old: Definition, new: Definition) -> bool:
     """Whether they differ at most in where to search and for how long."""
-    bounds = {"__all__": {"low", "high", "renamed_from", "previous_value"}}
+    bounds = {"__all__": {"low", "high", "max_move", "renamed_from", "previous_value"}}
     before, after = (
         each.model_dump(
             include={"parameters", "outcomes", "algorithm", "learn_from"},
@@ -76,14 +77,20 @@ def _check_meaning(before: Variable, after: Variable) -> None:
 def _check_settings(study: Study, name: str, trials: Sequence[Trial]) -> None:
     parameter = study.parameters[name]
     for trial in trials:
-        if name not in trial.parameters:
-            if not (parameter.context and trial.source == "queued" and not trial.issued_at):
+        if trial.parameters.get(name) is None:
+            waiting = trial.source == "queued" and not trial.issued_at
+            if name in study.conditions.of:
+                needed = name in study.conditions.lacking(trial.parameters)
+            else:
+                needed = not (parameter.context and waiting and name not in trial.parameters)
+            if needed:
                 detail = f'trial {trial.id} has no {shown(name)}: give "previous_value", the value'
                 raise invalid(f'{detail} that it had so far, or "renamed_from"', "previous_value")
             continue
         try:
             for point in (trial.parameters, trial.suggested or trial.parameters):
-                parameter.read(point[name])
+                if (setting := point.get(name)) is not None:
+                    parameter.read(setting)
         except Invalid as error:
             raise _misfit(trial, error) from None
 
@@ -101,10 +108,15 @@ def _misfit(trial: Trial, error: Invalid) -> Invalid:
     return invalid(f"trial {trial.id} would no longer fit: {error.detail}", "type")
 
 
-def _carried(carry: Carry, trial: Trial) -> Trial:
+def _carried(study: Study, carry: Carry, trial: Trial) -> Trial:
+    def point(old: Point) -> Point:
+        """A value that was issued or run stays on record, though it is now inactive."""
+        had = [name for name, setting in carry.renamed(old).items() if setting is not None]
+        return study.conditions.blanked(carry.point(old), () if trial.status == "queued" else had)
+
     changes = {
-        "parameters": carry.point(trial.parameters),
-        "suggested": trial.suggested and carry.point(trial.suggested),
+        "parameters": point(trial.parameters),
+        "suggested": trial.suggested and point(trial.suggested),
         "outcomes": carry.renamed(trial.outcomes),
         "censored": carry.renamed(trial.censored),
         "noise": carry.renamed(trial.noise),

@@ -111,6 +111,15 @@ class Stop(Value):
     """Spend this many of the last of `max_trials` close to the best result."""
 
 
+class Safe(Value):
+    """Limits that the search must not cross. This is statistics, and no interlock."""
+
+    constraints: Annotated[Constraints, Field(min_length=1)]
+    """Inequalities on measured outcomes."""
+    confidence: Annotated[float, Field(ge=0.5, le=0.999999)] = 0.99
+    """The least chance that a point which the service chooses meets them all."""
+
+
 def _check_outcomes(outcomes: list[Outcome]) -> list[Outcome]:
     if not any(outcome.goal for outcome in outcomes):
         raise ValueError("at least one outcome needs a goal: minimize, maximize or target")
@@ -148,6 +157,7 @@ class Definition(Value):
     outcomes: Outcomes
     constraints: Constraints = []
     """Expressions over parameters hold for every suggestion; those over outcomes are modelled."""
+    safe: Safe | None = None
     learn_from: Sources = []
     """Studies on this service whose results, present and future, inform this one."""
     cost: str | None = None
@@ -195,6 +205,8 @@ class Amendment(Value):
     parameters: Parameters | None = None
     outcomes: Outcomes | None = None
     constraints: Constraints | None = None
+    safe: Safe | None = None
+    """Null removes it."""
     learn_from: Sources | None = None
     cost: str | None = None
     """Null removes it."""
@@ -209,7 +221,7 @@ class Amendment(Value):
 
     def applied_to(self, definition: Definition) -> Definition:
         given = _defining(self)
-        nullable = ("cost", "expire_after")
+        nullable = ("safe", "cost", "expire_after")
         return definition.model_copy(
             update={n: v for n, v in given.items() if v is not None or n in nullable}
         )

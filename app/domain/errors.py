@@ -79,6 +79,14 @@ class NoModel(Refusal):
     status, slug, title = 409, "no-model", "The study has no model yet"
 
 
+class NoSafePoint(Refusal):
+    status, slug, title = 409, "no-safe-point", "No point is known to be safe"
+
+
+class OutOfReach(Refusal):
+    status, slug, title = 409, "out-of-reach", "No point lies within max_move"
+
+
 class TooLarge(Refusal):
     status, slug, title = 413, "too-large", "The request body is too large"
 

@@ -109,8 +109,12 @@ def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
             found += [(index, f"it breaks {shown(limit.text)}") for index in noted(broken)]
         else:
             found += [(index, disallowed(limit, setting(limit, index))) for index in noted(broken)]
+    active = dict(zip(study.parameters, study.conditions.active(table.rows).T, strict=True))
     for name, parameter in study.parameters.items():
-        for index in noted(far_outside(parameter, columns[name])):
+        # A sheet may well say 0 for none.
+        for index in noted(~active[name] & ~np.isin(columns[name], [0, parameter.filler])):
+            found.append((index, f"{shown(name)} counts only where {parameter.active_if}"))
+        for index in noted(active[name] & far_outside(parameter, columns[name])):
             found.append((index, doubt(parameter, setting(parameter, index))))
     return [f"{noun} {table.ids[index]} is kept, but {why}" for index, why in sorted(set(found))]
 
@@ -118,7 +122,7 @@ def oddities(study: Study, table: Table, noun: str = "trial") -> list[str]:
 def slack(study: Study, share: float) -> dict[str, float]:
     """Counts are exact, so only quantities that are measured out get any."""
     return {
-        name: share * (parameter.limits[1] - parameter.limits[0])
+        name: share * parameter.span
         for name, parameter in study.parameters.items()
         if parameter.limits and not isinstance(parameter, IntParameter)
     }

@@ -40,11 +40,13 @@ class Carry:
         renames = {v.renamed_from: v.name for v in fresh if v.renamed_from in before}
         # Candidates and queued points may lack a parameter that was context.
         context = {parameter.name for parameter in old.parameters if parameter.context}
-        previous = {
+        # And trials have no value where it was inactive.
+        conditional = {renames.get(p.name, p.name) for p in old.parameters if p.active_if}
+        previous: Point = {
             p.name: p.read(p.previous_value)
             for p in new.parameters
             if p.previous_value is not None
-            and (p.name not in before or (p.name in context and not p.context))
+            and (p.name not in before.keys() - conditional or (p.name in context and not p.context))
         }
         return cls(renames, previous)
 
@@ -56,7 +58,7 @@ class Carry:
 
     def point(self, point: Point) -> Point:
         carried = self.renamed(point)
-        return carried | {name: v for name, v in self.previous.items() if name not in carried}
+        return carried | {n: v for n, v in self.previous.items() if carried.get(n) is None}
 
 
 def carries(definitions: Sequence[Definition]) -> list[Carry]:
@@ -81,7 +83,7 @@ def versions(
     """Each of today's parameters, after the other bounds or levels that it has had."""
     earlier: dict[str, list[Parameter]] = {}
     for definition, carry in zip(definitions, carries(definitions), strict=False):
-        numeric = [p for p in definition.parameters if p.limits]
+        numeric = [p for p in definition.parameters if p.limits and np.isfinite(p.limits).all()]
         earlier = carry.renamed(earlier | {p.name: [*earlier.get(p.name, []), p] for p in numeric})
     return {name: [*earlier.get(name, []), today] for name, today in parameters.items()}
 

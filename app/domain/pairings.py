@@ -1,9 +1,22 @@
 """Refuse an algorithm whose parts do not fit each other or the study."""
 
-from app.domain.algorithm import Ehvi, Ei, Evolution, Gp, Mace, Modelled, Pi, Probability, Thompson
+from app.domain.algorithm import (
+    Ehvi,
+    Ei,
+    Evolution,
+    Gp,
+    Mace,
+    Mean,
+    Modelled,
+    Pi,
+    Probability,
+    Sigma,
+    Thompson,
+)
 from app.domain.errors import invalid, within
 from app.domain.knowledge import check_knowledge
 from app.domain.parameters import RangeParameter
+from app.domain.rig import check_rig
 from app.domain.study import Study, measured
 
 
@@ -14,6 +27,7 @@ def check_pairings(study: Study, has_candidates: bool) -> None:
             'polish is the last of "max_trials", so it needs at least as many', "stop", "polish"
         )
     check_knowledge(study)
+    check_rig(study)
     if isinstance(algorithm, Modelled):
         with within("algorithm"):
             _check_acquisition(algorithm, len(study.goals))
@@ -27,6 +41,20 @@ def check_pairings(study: Study, has_candidates: bool) -> None:
                 raise invalid("the study has no constraint on a measured outcome", "feasibility")
     elif stop.polish:
         raise invalid("sobol has no model to polish with", "stop", "polish")
+
+
+def check_explore(study: Study, explore: float) -> None:
+    algorithm = study.definition.algorithm
+    if explore == 1:
+        return
+    if not isinstance(algorithm, Modelled):
+        raise invalid("sobol has no model to exploit", "explore")
+    if explore and isinstance(
+        chosen := algorithm.acquisition_for(len(study.goals)), Mean | Sigma | Pi
+    ):
+        raise invalid(
+            f"{chosen.type} does not weigh the mean against the doubt; give 0 or 1", "explore"
+        )
 
 
 def _check_acquisition(algorithm: Modelled, goals: int) -> None:

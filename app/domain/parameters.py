@@ -6,6 +6,7 @@ text is its index in `values`. Constraints are judged on codes, so on the number
 
 from abc import abstractmethod
 from functools import cached_property
+from math import inf, isfinite
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -57,21 +58,32 @@ class BaseParameter(Value):
     unit: Label | None = None
     prior: Prior | None = None
     fidelity: Fidelity | None = None
+    active_if: str | None = None
+    """A condition on other parameters. Where it does not hold, this one is null."""
+    max_move: Annotated[Bound, Field(gt=0)] | None = None
+    """The furthest that it may move from the worker's previous point, in its own units."""
+    input_noise: Annotated[Bound, Field(gt=0)] | None = None
+    """The standard deviation with which it is met in production, in its own units."""
     renamed_from: Label | None = None
     """In a change to a study: the name under which trials hold its values."""
     previous_value: Setting | None = None
     """In a change to a study: the value that a new parameter had in the trials so far."""
 
     @abstractmethod
-    def read(self, given: Setting) -> Setting:
+    def read(self, given: Setting | None) -> Setting:
         """The setting as it is stored, in bounds or not. Refuses a value of the wrong kind."""
 
     @abstractmethod
     def setting(self, code: float) -> Setting:
         """The inverse of `code`."""
 
-    def code(self, setting: Setting) -> float:
-        return float(setting)
+    def code(self, setting: Setting | None) -> float:
+        return self.filler if setting is None else float(setting)
+
+    @property
+    def filler(self) -> float:
+        """The valid code that stands in a row for no value."""
+        return 0.0
 
     def allows(self, codes: Array) -> Mask:
         """Which codes the service could suggest."""
@@ -91,38 +103,61 @@ class BaseParameter(Value):
         """The least and greatest value of a quantity; None for what is only a label."""
         return None
 
+    @property
+    def span(self) -> float:
+        """Between its limits, or 0 if it lacks one."""
+        low, high = self.limits or (0, 0)
+        return high - low if isfinite(high - low) else 0
+
 
 class RangeParameter(BaseParameter):
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     step: float | None
     log: bool = False
     """Search and model on a logarithmic scale."""
 
     @model_validator(mode="after")
     def _check_range(self) -> Self:
-        if self.low >= self.high:
+        low, high = self.limits
+        if self.is_open and not self.context:
+            raise ValueError('"low" and "high" are needed; only context may leave them out')
+        if self.is_open and "step" in self.model_fields_set and self.step not in (None, 1):
+            raise ValueError('a "step" needs "low" and "high"')
+        if low >= high:
             raise ValueError(f"low ({self.low}) must be less than high ({self.high})")
-        if self.log and self.low <= 0:
+        if self.log and -inf < low <= 0:
             raise ValueError(f"log needs low ({self.low}) to be greater than 0")
-        if self.step and self.step * (1 - ROUNDING) > self.high - self.low:
+        if self.step and self.step * (1 - ROUNDING) > high - low:
             raise ValueError(f"step ({self.step}) is wider than {self.low} to {self.high}")
         return self
 
     @cached_property
     def grid(self) -> Grid | None:
-        return Grid(self.low, self.high, self.step) if self.step else None
+        return Grid(*self.limits, self.step) if self.step and not self.is_open else None
 
     @property
     def limits(self) -> tuple[float, float]:
-        return self.low, self.high
+        return -inf if self.low is None else self.low, inf if self.high is None else self.high
+
+    @property
+    def is_open(self) -> bool:
+        return self.low is None or self.high is None
+
+    @cached_property
+    def filler(self) -> float:
+        low, high = (0, 0) if self.is_open else self.limits
+        middle = np.array([np.sqrt(low) * np.sqrt(high) if self.log else (low + high) / 2])
+        return (self.grid.nearest(middle) if self.grid else middle.clip(*self.limits)).item()
 
     def allows(self, codes: Array) -> Mask:
         if self.grid is None:
-            return (self.low <= codes) & (codes <= self.high)
+            return (self.limits[0] <= codes) & (codes <= self.limits[1])
         return np.abs(self.grid.nearest(codes) - codes) <= ROUNDING * self.grid.step
 
     def allowed(self) -> str:
+        if self.is_open:
+            return f"{self.low} or more" if self.high is None else f"{self.high} or less"
         return f"{self.low} to {self.high}" + (f" in steps of {self.step}" if self.step else "")
 
 
@@ -130,18 +165,19 @@ class FloatParameter(RangeParameter):
     """A real number between two bounds, on a grid if `step` is given."""
 
     type: Literal["float"]
-    low: Bound
-    high: Bound
+    low: Bound | None = None
+    """Only context may leave out `low` and `high`."""
+    high: Bound | None = None
     step: Annotated[float, Field(gt=0)] | None = None
 
     @model_validator(mode="after")
     def _check_resolution(self) -> Self:
-        finest = max(FINEST_SHARE * max(abs(self.low), abs(self.high)), 1 / MAX_MAGNITUDE)
-        if (self.step or self.high - self.low) < finest:
+        finest = max(FINEST_SHARE * max(map(abs, self.limits)), 1 / MAX_MAGNITUDE)
+        if not self.is_open and (self.step or self.span) < finest:
             raise ValueError(f"the range and the step must each be at least {finest:g}")
         return self
 
-    def read(self, given: Setting) -> Setting:
+    def read(self, given: Setting | None) -> Setting:
         if not is_number(given):
             raise invalid(f"{shown(self.name)} takes a finite number, not {shown(given)}")
         return given
@@ -154,11 +190,12 @@ class IntParameter(RangeParameter):
     """A whole number between two bounds, both included."""
 
     type: Literal["int"]
-    low: IntBound
-    high: IntBound
+    low: IntBound | None = None
+    """Only context may leave out `low` and `high`."""
+    high: IntBound | None = None
     step: Annotated[int, Field(ge=1, le=10**15), WHOLE] = 1
 
-    def read(self, given: Setting) -> Setting:
+    def read(self, given: Setting | None) -> Setting:
         if not is_number(given) or given != int(given):
             raise invalid(f"{shown(self.name)} takes a whole number, not {shown(given)}")
         return int(given)
@@ -199,16 +236,20 @@ class ListParameter(BaseParameter):
     def _settings(self) -> dict[float, Setting]:
         return {code: value for value, code in self.codes.items()}
 
-    def lists(self, given: Setting) -> bool:
+    def lists(self, given: Setting | None) -> bool:
         return (isinstance(given, str) or is_number(given)) and given in self.codes
 
-    def read(self, given: Setting) -> Setting:
-        if self.lists(given):
+    def read(self, given: Setting | None) -> Setting:
+        if given is not None and self.lists(given):
             return self._settings[self.codes[given]]
         raise Unlisted(not_among(given, f"a value of {shown(self.name)}", self.values))
 
-    def code(self, setting: Setting) -> float:
-        return self.codes[setting] if isinstance(setting, str) else float(setting)
+    def code(self, setting: Setting | None) -> float:
+        return self.codes[setting] if isinstance(setting, str) else super().code(setting)
+
+    @cached_property
+    def filler(self) -> float:
+        return sorted(self.codes.values())[len(self.codes) // 2]
 
     def setting(self, code: float) -> Setting:
         return self._settings.get(code, code)
@@ -225,7 +266,7 @@ class OrdinalParameter(ListParameter):
 
     type: Literal["ordinal"]
 
-    def read(self, given: Setting) -> Setting:
+    def read(self, given: Setting | None) -> Setting:
         # A run at 0.15 M between the levels 0.1 and 0.2 is still a result.
         if not self.holds_text and is_number(given) and given not in self.codes:
             return given
@@ -276,7 +317,7 @@ class BoolParameter(BaseParameter):
 
     type: Literal["bool"]
 
-    def read(self, given: Setting) -> Setting:
+    def read(self, given: Setting | None) -> Setting:
         if not isinstance(given, bool):
             raise invalid(f"{shown(self.name)} takes true or false, not {shown(given)}")
         return given

@@ -16,11 +16,10 @@ def read_queued(study: Study, given: Point) -> Point:
 
 def read_all_queued(study: Study, given: Mapping[tuple[str | int, ...], Point]) -> list[Point]:
     """The same for many, each under its place in the request."""
-    settable = [name for name, parameter in study.parameters.items() if not parameter.context]
     points = []
     for place, point in given.items():
         with within(*place):
-            points.append(study.read_point(point, required=settable))
+            points.append(study.conditions.blanked(study.read_whole(point, but_context=True)))
     if barred := objections(study, points, study.constraints):
         with within(*list(given)[min(barred)]):
             raise barred[min(barred)]
@@ -32,17 +31,26 @@ def due(
     queued: Sequence[Trial],
     context: Point,
     constraints: Sequence[Constraint],
-    shared: Sequence[str],
 ) -> list[Trial]:
     """The queued trials that a call may take, oldest first, with its context filled in."""
     waiting = [
-        trial.model_copy(update={"parameters": trial.parameters | context})
+        trial.model_copy(update={"parameters": study.in_context(trial.parameters, context)})
         for trial in queued
         if all(trial.parameters.get(name, setting) == setting for name, setting in context.items())
     ]
     barred = objections(study, [trial.parameters for trial in waiting], constraints)
-    waiting = [trial for index, trial in enumerate(waiting) if index not in barred]
-    return [t for t in waiting if all(t.parameters[n] == waiting[0].parameters[n] for n in shared)]
+    return [trial for index, trial in enumerate(waiting) if index not in barred]
+
+
+def sharing(due: Sequence[Trial], shared: Mapping[str, int]) -> list[Trial]:
+    """Those that fit in one batch, where each shared parameter takes at most so many values."""
+    taken, values = [], {name: set[object]() for name in shared}
+    for trial in due:
+        grown = {name: values[name] | {trial.parameters[name]} - {None} for name in shared}
+        if all(len(grown[name]) <= most for name, most in shared.items()):
+            taken.append(trial)
+            values = grown
+    return taken
 
 
 def stranded(study: Study, queued: Mapping[int, Trial], noun: str = "trial") -> list[str]:

@@ -33,7 +33,7 @@ from app.domain.values import MAX_METADATA_CHARACTERS, json_length
 def recorded(study: Study, observation: Observation, trial_id: int, now: datetime) -> Trial:
     """A new trial for an experiment of the caller's own."""
     with within("parameters"):
-        point = study.read_point(observation.parameters, required=study.parameters)
+        point = study.read_whole(observation.parameters)
     blank = Trial(id=trial_id, status="pending", source="user", parameters=point, created_at=now)
     return observed(study, blank, observation, now)
 
@@ -118,6 +118,11 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
         if report.outcomes or report.status in ("completed", "failed"):
             # A result needs the context that a queued point left open.
             study.read_point(run, [n for n in study.parameters if n not in trial.parameters])
+        point = trial.parameters | {k: v for k, v in run.items() if v != trial.parameters.get(k)}
+        if run:  # a setting that the change has made inactive goes to the history
+            kept = run.keys() | study.conditions.inactive(trial.parameters)
+            point = study.conditions.blanked(point, kept)
+            study.conditions.need_values(point)
     with within("outcomes"):
         outcomes = _merged(study, trial.outcomes, report.outcomes, erase, Outcome.read)
     with within("noise"):
@@ -129,8 +134,7 @@ def _changes(study: Study, trial: Trial, report: Report, erase: bool) -> dict[st
     if report.status == "completed" and not outcomes:
         raise invalid("a trial needs at least one outcome to be completed", "status")
     return {
-        "parameters": trial.parameters
-        | {k: v for k, v in run.items() if v != trial.parameters.get(k)},
+        "parameters": point,
         "outcomes": outcomes,
         "censored": _censored(trial, report, outcomes, erase),
         "noise": noise,

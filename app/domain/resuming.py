@@ -20,8 +20,9 @@ def outdated(
     barred = objections(study, [trial.parameters for trial in pending], constraints)
     reasons = {pending[index].id: objection.detail for index, objection in barred.items()}
     for trial in pending:
+        here = study.in_context(trial.parameters, context)
         for name, setting in context.items():
-            if (held := trial.parameters.get(name)) != setting:
+            if (held := trial.parameters.get(name)) != here[name]:
                 reason = f"it was chosen for {shown(name)} = {shown(held)}, not {shown(setting)}"
                 reasons.setdefault(trial.id, reason)
     return dict(sorted(reasons.items()))

@@ -24,7 +24,8 @@ def breaches(study: Study, table: Table) -> Iterator[tuple[Parameter | Constrain
     unmoved = np.isclose(table.rows, table.suggested, rtol=0, atol=0, equal_nan=True).all(axis=1)
     unrun = table.having("pending") & table.issued & unmoved
     astray = ~admissible(study, table, [])
-    for parameter, codes in zip(study.parameters.values(), table.rows.T, strict=True):
+    rows = study.conditions.canonical(table.rows)
+    for parameter, codes in zip(study.parameters.values(), rows.T, strict=True):
         if not parameter.context:
             low, high = parameter.limits or (-np.inf, np.inf)
             beyond = (codes < low) | (codes > high) | (parameter.name in study.past_levels)
@@ -39,7 +40,7 @@ def breaches(study: Study, table: Table) -> Iterator[tuple[Parameter | Constrain
 @np.errstate(all="ignore")
 def far_outside(parameter: Parameter, codes: Array) -> Mask:
     """Context values that are likelier to be mistyped than measured."""
-    if not parameter.context or not parameter.limits:
+    if not (parameter.context and parameter.limits and parameter.span):
         return np.zeros(len(codes), dtype=bool)
     scale = np.log if getattr(parameter, "log", False) else np.asarray
     (low, high), values = scale(parameter.limits), scale(codes)

@@ -8,6 +8,7 @@ import numpy as np
 from app.domain import lineage
 from app.domain.definition import Definition, Outcome
 from app.domain.errors import shown
+from app.domain.open_ranges import closed
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
 from app.domain.study import Study
 from app.domain.table import Table
@@ -45,6 +46,7 @@ class Aligned:
     @classmethod
     def of(cls, learner: Study, source: Study, table: Table) -> Self | None:
         """None if the source has no result of use."""
+        source = closed(source, table.rows[table.having("completed", "failed")])
         table, shared = table.at_target(source), _shared(learner, source)
         values = {n: table.values(source, n) for n in learner.measured if n in source.outcomes}
         if all(np.isnan(column).all() for column in values.values()):
@@ -67,7 +69,8 @@ class Aligned:
 
     def rows(self, rows: Array) -> Array:
         """The learner's rows as the source's."""
-        moved, columns = np.tile(self.typical, (len(rows), 1)), self.learner.columns(rows)
+        moved = np.tile(self.typical, (len(rows), 1))
+        columns = self.learner.columns(self.learner.conditions.canonical(rows))
         for index, (name, parameter) in enumerate(self.study.parameters.items()):
             if name in columns and not (parameter.fidelity or self._is_fidelity(name)):
                 moved[:, index] = _recoded(self.learner.parameters[name], parameter, columns[name])
@@ -94,9 +97,10 @@ def _takes(variable: lineage.Variable) -> str:
 
 def _merged(ours: Parameter, theirs: Parameter) -> Parameter:
     """One that can hold the values of both. Only a number on a scale can lie out of bounds."""
-    if theirs.limits or ours.limits:
-        return theirs if theirs.limits else ours
-    return cast(Parameter, lineage.with_retired(ours, theirs))
+    if theirs.limits:
+        return theirs
+    merged = ours if ours.limits else cast(Parameter, lineage.with_retired(ours, theirs))
+    return merged.model_copy(update={"active_if": theirs.active_if})
 
 
 def _outcome(learner: Study, source: Study, name: str) -> Outcome:

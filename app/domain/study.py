@@ -1,12 +1,13 @@
 """A definition made ready for use: names checked, expressions parsed, points turned into rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 
 from app.domain import lineage
+from app.domain.conditions import Conditions
 from app.domain.definition import Definition
 from app.domain.errors import Refusal, invalid, not_among, pointer, shown, within
 from app.domain.expressions.operands import Category, Operand, membership
@@ -20,9 +21,10 @@ from app.domain.expressions.tree import (
     Number,
     Term,
     conjuncts,
+    negated,
 )
 from app.domain.parameters import BoolParameter, ListParameter, OrdinalParameter, Parameter
-from app.domain.values import Array, Mask, Point
+from app.domain.values import Array, Mask, Point, Setting
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Constraint:
     measured: bool
     pointer: str | None
     """Its place in the request at hand, if it is in there."""
+    stated: Condition | None = None
+    """As it would be if every parameter were active."""
 
 
 def known(constraints: Iterable[Constraint]) -> AllOf:
@@ -62,6 +66,9 @@ class Study:
         }
         self.versions = lineage.versions([*past, definition], self.parameters)
         self.has_context = any(parameter.context for parameter in definition.parameters)
+        self.travels = any(parameter.max_move for parameter in definition.parameters)
+        self.has_input_noise = any(parameter.input_noise for parameter in definition.parameters)
+        self.open_ranges = {p.name for p in definition.parameters if getattr(p, "is_open", False)}
         self.outcomes = {outcome.name: outcome for outcome in definition.outcomes}
         self.goals = [outcome for outcome in definition.outcomes if outcome.goal]
         self.measured = [o.name for o in definition.outcomes if o.formula is None]
@@ -69,12 +76,14 @@ class Study:
 
         self.terms: dict[str, Term] = {name: Column(name) for name in self.measured}
         inputs = {p.name: _operand(p) for p in self.parameters.values()} | self.terms
+        self.conditions = Conditions(self.parameters, inputs)
         for index, outcome in enumerate(definition.outcomes):
             if outcome.formula is not None:
                 with within("outcomes", index, "formula"):
                     body = parse_term(outcome.formula, inputs)
                 self.terms[outcome.name] = Formula(outcome.name, body)
         self._symbols = inputs | self.terms
+        self.terms = {name: self.conditions.term(term) for name, term in self.terms.items()}
         self.cost = self._read_cost()
         self.target = {
             name: parameter.code(parameter.read(parameter.fidelity.target))
@@ -82,7 +91,16 @@ class Study:
             if parameter.fidelity
         }
         """The code of the real experiment, by the fidelity parameter's name, if there is one."""
-        self.constraints = [*self.read_constraints(definition.constraints), *self._retirements()]
+        with within("safe"):
+            safe = self.read_constraints(definition.safe.constraints if definition.safe else [])
+        safe = [replace(each, pointer=f"/safe{each.pointer}") for each in safe]
+        self.safe = [each for each in safe if each.measured]
+        """Those of the constraints that the search must not cross."""
+        self.constraints = [
+            *self.read_constraints(definition.constraints),
+            *safe,
+            *self._retirements(),
+        ]
 
     def _read_cost(self) -> Term | None:
         if self.definition.cost is None:
@@ -91,20 +109,21 @@ class Study:
             cost = parse_term(self.definition.cost, self._symbols)
             if outcomes := sorted(cost.names.intersection(self.measured)):
                 raise invalid(f"a cost must be known beforehand, and {shown(outcomes)} is measured")
-        return cost
+        return self.conditions.term(cost)
 
     def _retirements(self) -> Iterator[Constraint]:
         for given, whole in zip(self.definition.parameters, self.parameters.values(), strict=True):
             if isinstance(given, ListParameter) and isinstance(whole, ListParameter):
                 retired = [value for value in whole.values if value not in given.codes]
                 if retired and not given.context:
-                    options: list[Operand] = [
-                        v if isinstance(v, str) else Number(v) for v in retired
-                    ]
-                    condition = membership(_operand(whole), options, wanted=False)
-                    yield Constraint(
-                        f"{given.name} not in {shown(retired, 300)}", condition, False, None
-                    )
+                    yield self.restriction(given.name, retired, wanted=False)
+
+    def restriction(self, name: str, values: Sequence[Setting], wanted: bool = True) -> Constraint:
+        """That a listed parameter has one of these values, or none of them."""
+        options: list[Operand] = [v if isinstance(v, str) else Number(v) for v in values]
+        condition = membership(_operand(self.parameters[name]), options, wanted)
+        text = f"{name} {'in' if wanted else 'not in'} {shown(values, 300)}"
+        return Constraint(text, self.conditions.constraint(condition), False, None)
 
     def read_constraints(self, texts: Sequence[str]) -> list[Constraint]:
         constraints = []
@@ -114,7 +133,9 @@ class Study:
                 for part in conjuncts(parse_condition(text, self._symbols)):
                     self._check_equalities(part)
                     place = pointer("constraints", index)
-                    constraints.append(Constraint(text, part, self.is_measured(part), place))
+                    condition = self.conditions.constraint(part)
+                    measured = self.is_measured(part)
+                    constraints.append(Constraint(text, condition, measured, place, part))
         return constraints
 
     def is_measured(self, expression: Term | Condition) -> bool:
@@ -139,13 +160,37 @@ class Study:
         point = {}
         try:
             for name, setting in given.items():
-                point[name] = self.parameter(name).read(setting)
+                blank = setting is None and name in self.conditions.of
+                point[name] = None if blank else self.parameter(name).read(setting)
         except Refusal:
             with within(name):  # entered only now, as it costs more than reading a setting
                 raise
         if missing := [name for name in required if name not in point]:
             raise invalid(f"a value is needed for {shown(missing, 300)}", missing[0])
         return {name: point[name] for name in self.parameters if name in point}
+
+    def read_whole(self, given: Point, but_context: bool = False) -> Point:
+        """A point with a value for every parameter that is active, and None for one left out."""
+        needed = [
+            name
+            for name, parameter in self.parameters.items()
+            if not (name in self.conditions.of or (but_context and parameter.context))
+        ]
+        point = self.read_point(given, needed)
+        if not but_context:
+            point = dict.fromkeys(self.parameters) | point
+        self.conditions.need_values(point)
+        return self.conditions.blanked(point, kept=given)
+
+    def activity(self, context: Point) -> Iterator[Constraint]:
+        """A conditional setting that a call holds is active, unless it is held at null."""
+        for name in filter(context.__contains__, self.conditions.of):
+            parameter, where = self.parameters[name], self.conditions.of[name]
+            if context[name] is None:
+                text = f"not ({parameter.active_if}), as {name} is null"
+                yield Constraint(text, negated(where), False, None)
+            elif not parameter.context:
+                yield Constraint(f"{parameter.active_if}, as {name} is set", where, False, None)
 
     def read_context(self, given: Point) -> dict[str, float]:
         """The code of each fixed parameter. What the lab can set must be a valid setting."""
@@ -160,9 +205,9 @@ class Study:
         return codes
 
     def rows(self, points: Sequence[Point]) -> Array:
-        """Codes, shape (points, parameters). Context that a queued point leaves open is 0."""
+        """Codes, shape (points, parameters). What is inactive or left open has its filler."""
         columns = [
-            [parameter.code(point.get(name, 0)) for point in points]
+            [parameter.code(point.get(name)) for point in points]
             for name, parameter in self.parameters.items()
         ]
         return np.array(columns, dtype=float).T
@@ -176,7 +221,11 @@ class Study:
 
     def point(self, row: Array) -> Point:
         pairs = zip(self.parameters.values(), row.tolist(), strict=True)
-        return {parameter.name: parameter.setting(code) for parameter, code in pairs}
+        return self.conditions.blanked({p.name: p.setting(code) for p, code in pairs})
+
+    def in_context(self, point: Point, context: Point) -> Point:
+        """With the context's values as they were sent, where they are active."""
+        return self.conditions.blanked(point | context)
 
     def columns(self, rows: Array, outcomes: Mapping[str, Array] | None = None) -> dict[str, Array]:
         """What expressions are evaluated on."""

@@ -27,7 +27,7 @@ RELATIVE_SLACK = 0.05 + 1e-12
 def keeps(study: Study, constraint: Constraint, rows: Array) -> Mask:
     """Exactly: in floats, as the engine's points do, or as the decimals that a person wrote."""
     continuous = {
-        name: EQUALITY_SLACK * (parameter.high - parameter.low)
+        name: EQUALITY_SLACK * parameter.span
         for name in constraint.condition.names
         if isinstance(parameter := study.parameters[name], FloatParameter) and not parameter.step
     }
@@ -43,6 +43,11 @@ def objections(
 ) -> dict[int, Invalid]:
     """The first reason against each point that may not be handed out, by its index."""
     found: dict[int, Invalid] = {}
+    for index, point in enumerate(points if study.conditions else ()):
+        for name in study.conditions.lacking(point):
+            found[index] = invalid(f"{shown(name)} is active, but has no value", name)
+        for name in sorted(n for n in study.conditions.inactive(point) if point.get(n) is not None):
+            found[index] = invalid(f"{shown(name)} is inactive, but has a value", name)
     rows = study.rows(points)
     for (name, parameter), codes in zip(study.parameters.items(), rows.T, strict=True):
         for index in np.flatnonzero(~(parameter.context | parameter.allows(codes))).tolist():
@@ -71,7 +76,7 @@ def admissible(study: Study, table: Table, constraints: Sequence[Constraint]) ->
 def _nearly_valid(
     study: Study, rows: Array, constraints: Sequence[Constraint], share: float
 ) -> Mask:
-    valid = np.ones(len(rows), dtype=bool)
+    valid, rows = np.ones(len(rows), dtype=bool), study.conditions.canonical(rows)
     columns = zip(study.parameters.values(), rows.T, _zero_slack(study), strict=True)
     for parameter, codes, at_zero in columns:
         if parameter.limits and not parameter.context:
@@ -96,8 +101,8 @@ def _miss(parameter: Parameter, values: Array, share: float) -> Array:
     """How far an instrument may be off at these values. Counts and listed values are exact."""
     if not isinstance(parameter, FloatParameter):
         return np.zeros(len(values))
-    absolute, relative = share * (parameter.high - parameter.low), RELATIVE_SLACK
-    if parameter.log:  # 1 % of the linear range may be decades
+    absolute, relative = share * parameter.span, RELATIVE_SLACK
+    if parameter.log and parameter.low and parameter.high:  # 1 % of the linear range may be decades
         relative = min(relative, np.expm1(share * np.log(parameter.high / parameter.low)))
     if parameter.step:  # a whole step away is another setting
         absolute = min(absolute, parameter.step / 2)
@@ -107,7 +112,7 @@ def _miss(parameter: Parameter, values: Array, share: float) -> Array:
 def _zero_slack(study: Study) -> Array:
     """Shape (parameters,)."""
     return ZERO_SLACK * np.array(
-        [p.high - p.low if isinstance(p, FloatParameter) else 0 for p in study.parameters.values()]
+        [p.span if isinstance(p, FloatParameter) else 0 for p in study.parameters.values()]
     )
 
 

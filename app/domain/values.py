@@ -107,4 +107,5 @@ Metadata = Annotated[dict[str, Any], AfterValidator(_storable)]
 
 # Only the parameter knows which of these it takes, so `Parameter.read` does the checking.
 Setting = Annotated[bool | int | float | str, SkipValidation]
-Point = dict[str, Setting]
+# None stands for an inactive parameter.
+Point = dict[str, Annotated[bool | int | float | str | None, SkipValidation]]

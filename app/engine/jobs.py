@@ -87,7 +87,17 @@ class Suggest(Job[Proposal]):
     snapshot: Snapshot
     scope: Scope
     count: int
-    shared: list[str] = field(default_factory=list)
+    shared: dict[str, int] = field(default_factory=dict)
+    """The most values that each of these parameters may take."""
+    line: int = 1
+    """Each such value is to fill whole rows or columns of so many wells."""
+    ahead: list[Array] = field(default_factory=list)
+    """The queued rows with which the batch begins. `count` is without them."""
+    position: list[Point] = field(default_factory=list)
+    """Under `max_move`: the points at which the worker's rig may be."""
+    explore: float = 1.0
+    deadline: float | None = None
+    """In seconds since the epoch."""
     fallback: bool = False
     """Do without the model, which has just failed."""
 

@@ -1,6 +1,7 @@
 """The engine's one entry point."""
 
 import gc
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import torch
 
 from app.domain.definition import Definition
+from app.domain.open_ranges import closed
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
@@ -23,6 +25,7 @@ from app.engine.tasks.suggest import suggest
 # Infinities and NaN are expected on the way, as masks and as undefined terms. Results are checked.
 @np.errstate(all="ignore")
 def run(job: Job[Any]) -> Any:
+    job = _with_bounds(job)
     match job:
         case Suggest():
             return suggest(job)
@@ -37,6 +40,18 @@ def run(job: Job[Any]) -> Any:
         case Check():
             return check(job)
     raise TypeError(f"not a job: {job!r}")
+
+
+def _with_bounds(job: Job[Any]) -> Job[Any]:
+    """From here on, every range has both its ends."""
+    match job:
+        case Check(study):
+            return replace(job, study=closed(study, study.rows([])))
+        case Suggest(snapshot) | Recommend(snapshot) | Predict(snapshot) | Explain(snapshot):
+            if snapshot.study.open_ranges:
+                study = closed(snapshot.study, snapshot.table.rows[snapshot.table.live])
+                return replace(job, snapshot=replace(snapshot, study=study))
+    return job
 
 
 def warm_up() -> None:

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Update,
     bindparam,
     delete,
+    false,
     func,
     insert,
     select,
@@ -248,6 +249,24 @@ class Store:
             if wanted is not None:
                 query = query.where(trials.c[column] == wanted)
         return self._trials(query, head)
+
+    def latest(
+        self, head: Head, worker: str | None, run: bool, but: Collection[int] = ()
+    ) -> Trial | None:
+        """The last trial that this worker, or none, was given or reported.
+
+        With `run`, those that were abandoned without a result are passed over.
+        """
+        told, issued = trials.c.completed_at.is_not(None), trials.c.issued_at.is_not(None)
+        when = func.coalesce(trials.c.issued_at, trials.c.completed_at, trials.c.created_at)
+        query = _TRIALS.where(
+            trials.c.worker == worker,
+            told | (trials.c.status == "pending") | (false() if run else issued),
+            trials.c.id.not_in(but),
+        )
+        return next(
+            iter(self._trials(query.order_by(when.desc(), trials.c.id.desc()).limit(1), head)), None
+        )
 
     def last_batch(self, head: Head) -> int:
         return self._execute(_LAST_BATCH, {"study": head.id}).scalar() or 0

@@ -44,7 +44,8 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
         proposal = await ask(service, name, Recommend(snapshot, scope))
     points = [
         RecommendedPoint(
-            parameters=point.parameters | request.context, predicted=point.predicted or {}
+            parameters=snapshot.study.in_context(point.parameters, request.context),
+            predicted=point.predicted or {},
         )
         for point in proposal.points
     ]
@@ -68,7 +69,7 @@ def _rows(study: Study, points: list[Point]) -> Array:
     checked = []
     for index, point in enumerate(points):
         with within("points", index):
-            checked.append(study.read_point(point, required=study.parameters))
+            checked.append(study.read_whole(point))
     return study.rows(checked)
 
 

@@ -40,10 +40,10 @@ class Line:
             if (
                 call is not first
                 and call.reply is None
-                and not (asked.shared or asked.resume or other.shared or other.resume)
+                and not any(each.shared or each.resume or each.seconds for each in (asked, other))
                 # As text, because `true` equals 1 but is not the same setting.
-                and (repr(other.context), other.constraints)
-                == (repr(asked.context), asked.constraints)
+                and (repr(other.context), other.constraints, other.explore)
+                == (repr(asked.context), asked.constraints, asked.explore)
                 and not (call.once.key and any(call.once.key == each.once.key for each in party))
                 and sum(each.request.count for each in party) + other.count <= MAX_JOINED
             ):

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from app.domain.about import About
 from app.domain.definition import Constraints, Definition
@@ -16,6 +16,13 @@ MAX_OBSERVATIONS = 100_000
 MAX_PREDICTIONS = 100_000
 MAX_QUEUED = 10_000
 
+Count = Annotated[int, Field(ge=1, le=MAX_BATCH), WHOLE]
+Shared = Annotated[
+    Annotated[list[str], FIRST_FAULT, Tag("list")]
+    | Annotated[dict[str, Count], FIRST_FAULT, Tag("dict")],
+    Discriminator(lambda given: "dict" if isinstance(given, dict) else "list"),
+]
+
 
 class RecommendRequest(Value):
     context: Point = {}
@@ -25,9 +32,14 @@ class RecommendRequest(Value):
 
 
 class SuggestRequest(RecommendRequest):
-    count: Annotated[int, Field(ge=1, le=MAX_BATCH), WHOLE] = 1
-    shared: Annotated[list[str], FIRST_FAULT] = []
-    """Parameters that take one value for the whole batch, chosen by the optimiser."""
+    count: Count = 1
+    shared: Shared = []
+    """Parameters that take one value for the whole batch, or at most so many values each. The
+    optimiser chooses them."""
+    explore: Annotated[float, Field(ge=0, le=100)] = 1.0
+    """For this call alone: 0 only exploits, and more than 1 is bolder."""
+    seconds: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    """Answer within this time, with the best that was found by then."""
     worker: Label | None = None
     """A label for whoever runs the trials."""
     resume: bool = False
@@ -35,6 +47,11 @@ class SuggestRequest(RecommendRequest):
     call's context or today's limits rule out are abandoned."""
     plate: PlateName | None = None
     """Rows by columns. Each trial gets a `well`, and without a `count` every well gets a trial."""
+
+    @property
+    def most_values(self) -> dict[str, int]:
+        """For each shared parameter."""
+        return self.shared if isinstance(self.shared, dict) else dict.fromkeys(self.shared, 1)
 
     @model_validator(mode="after")
     def _fit_plate(self) -> Self:

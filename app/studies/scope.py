@@ -12,6 +12,6 @@ def scope_of(study: Study, request: RecommendRequest) -> Scope:
     fixed = study.read_context(request.context)
     return Scope(
         study.target | fixed,
-        standing + study.read_constraints(request.constraints),
+        [*standing, *study.read_constraints(request.constraints), *study.activity(request.context)],
         picks_fidelity=bool(study.target.keys() - fixed),
     )

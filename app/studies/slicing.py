@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from app.domain.errors import invalid, within
+from app.domain.open_ranges import closed
 from app.domain.parameters import BoolParameter, IntParameter, ListParameter, Parameter
 from app.domain.study import Study
 from app.domain.trials import Prediction
@@ -62,7 +63,8 @@ async def read(service: Service, name: str, request: SliceRequest) -> Reply:
 
 
 async def slices(service: Service, snapshot: Snapshot, request: SliceRequest) -> list[Slice]:
-    grids = await asyncio.to_thread(_grids, snapshot.study, request)
+    study = closed(snapshot.study, snapshot.table.rows[snapshot.table.live])
+    grids = await asyncio.to_thread(_grids, study, request)
     job = Predict(snapshot, np.vstack([grid.rows for grid in grids]))
     predictions = iter((await ask(service, snapshot.study.name, job)).predictions)
     return [
@@ -78,7 +80,7 @@ async def slices(service: Service, snapshot: Snapshot, request: SliceRequest) ->
 
 def _grids(study: Study, request: SliceRequest) -> list[_Grid]:
     with within("point"):
-        point = study.read_point(request.point, required=study.parameters)
+        point = study.read_whole(request.point)
     grids = []
     for index, along in enumerate(request.along):
         with within("along", index):
@@ -100,7 +102,7 @@ def _grid(study: Study, point: Point, along: list[str]) -> _Grid:
     return _Grid(along, values, rows, allowed.tolist())
 
 
-def _values(parameter: Parameter, own: Setting, most: int) -> list[Setting]:
+def _values(parameter: Parameter, own: Setting | None, most: int) -> list[Setting]:
     values: list[Setting]
     if isinstance(parameter, BoolParameter):
         return [False, True]
@@ -112,4 +114,4 @@ def _values(parameter: Parameter, own: Setting, most: int) -> list[Setting]:
         spaced = np.geomspace(*ends, SAMPLES) if parameter.log else np.linspace(*ends, SAMPLES)
         whole = isinstance(parameter, IntParameter)
         values = [round(code) if whole else code for code in spaced.tolist()]
-    return sorted({*values, own}, key=parameter.code)
+    return sorted({*values, *([] if own is None else [own])}, key=parameter.code)

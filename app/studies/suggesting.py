@@ -2,25 +2,31 @@
 
 import json
 import logging
+import time
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from app.domain import costs, queue, resuming
+from app.domain import costs, moves, queue, resuming
 from app.domain.errors import (
     BudgetSpent,
     Infeasible,
+    NoSafePoint,
+    OutOfReach,
     Refusal,
     SpaceExhausted,
     SuggestionOutdated,
     within,
 )
+from app.domain.pairings import check_explore
 from app.domain.plates import Plate, lay_out
 from app.domain.reporting import abandoned
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
 from app.domain.validity import objections
+from app.domain.values import Point
 from app.engine.jobs import Proposal, Snapshot, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
@@ -30,6 +36,7 @@ from app.studies.messages import Advice, Suggestion, SuggestRequest
 from app.studies.presenting import abridged, convergence
 from app.studies.scope import scope_of
 from app.studies.service import BRIEF_TRIALS, Service
+from app.studies.workers import ComputeFailed
 
 log = logging.getLogger(__name__)
 
@@ -48,15 +55,18 @@ class _Plan:
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
     call, line = Call(request, Once("suggest", key, request)), service.line(name)
+    deadline = request.seconds and time.time() + request.seconds
     with line.joined(call):
         async with line.turn:
             while call.reply is None:
-                for served, reply in await _serve(service, name, line.party(call)):
+                for served, reply in await _serve(service, name, line.party(call), deadline):
                     served.reply = reply
     return call.reply
 
 
-async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[Call, Reply]]:
+async def _serve(
+    service: Service, name: str, party: list[Call], deadline: float | None
+) -> list[tuple[Call, Reply]]:
     """One batch for the first call and others that it can serve. Empty if the study moved on."""
     first = party[0]
 
@@ -65,9 +75,10 @@ async def _serve(service: Service, name: str, party: list[Call]) -> list[tuple[C
         if earlier := first.once.earlier(store, head):
             _check_repeatable(store, head, study, earlier)
             return earlier
-        party[1:] = [call for call in party[1:] if not call.once.is_used(store, head)]
+        others = [] if study.travels else party[1:]  # each call's points start where its rig is
+        party[1:] = [call for call in others if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
-        return _plan(store, head, for_model(service.cache, store, head), whole)
+        return _plan(store, head, for_model(service.cache, store, head), whole, deadline)
 
     plan = await service.database.read(read)
     if isinstance(plan, Reply):
@@ -99,12 +110,15 @@ def _check_repeatable(store: Store, head: Head, study: Study, earlier: Reply) ->
         )
 
 
-def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest) -> _Plan:
+def _plan(
+    store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest, deadline: float | None
+) -> _Plan:
     study, table = snapshot.study, snapshot.table
-    scope, shared = scope_of(study, request), request.shared
-    for index, name in enumerate(shared):
-        with within("shared", index):
+    scope, shared = scope_of(study, request), request.most_values
+    for index, name in enumerate(request.shared):
+        with within("shared", index if isinstance(request.shared, list) else name):
             study.parameter(name)
+    check_explore(study, request.explore)
     stop = convergence(snapshot)
     pending = store.trials(head, "pending", request.worker) if request.resume else []
     reasons = (
@@ -125,21 +139,49 @@ def _plan(store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest)
     count = _within_budget(study, table, request.count)
     stored = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
     due = (
-        queue.due(study, list(stored.values()), request.context, scope.constraints, shared)[:count]
+        queue.due(study, list(stored.values()), request.context, scope.constraints)
         if stored
         else []
     )
+    due = queue.sharing(due, shared)
+    position = _position(store, head, study, request.worker, reasons) if study.travels else []
+    if study.travels:
+        near = moves.reachable(study, position, due, count)
+        if len(near) < min(len(due), count):
+            warnings.append("queued trials beyond max_move wait; queue the steps that lead there")
+        due = near
+    due = due[:count]
     if due := _affordable(study, table, due):
         taken = [trial.model_copy(update={"status": "pending"}) for trial in due]
         snapshot = replace(snapshot, table=table.updated(Table.of(study, taken)))
-        chosen = {name: study.parameters[name].code(due[0].parameters[name]) for name in shared}
-        picks = scope.picks_fidelity and study.target.keys().isdisjoint(shared)
-        scope = replace(scope, fixed=scope.fixed | chosen, picks_fidelity=picks)
-    job = Suggest(snapshot, scope, count - len(due), shared) if count > len(due) else None
+        position = [due[-1].parameters]
+    job = None
+    if count > len(due):
+        job = Suggest(
+            snapshot,
+            scope,
+            count - len(due),
+            shared,
+            line=min(Plate.named(request.plate)) if request.plate else 1,
+            ahead=list(study.rows([trial.parameters for trial in due])) if due else [],
+            position=position,
+            explore=request.explore,
+            deadline=deadline,
+        )
     passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
     return _Plan(
         head, stop, [stored[trial.id] for trial in due], job, warnings + passed_over, outdated
     )
+
+
+def _position(
+    store: Store, head: Head, study: Study, worker: str | None, outdated: Collection[int]
+) -> list[Point]:
+    """A worker with no trial yet starts from the last that has no worker."""
+    for label in dict.fromkeys([worker, None]):
+        if last_issued := store.latest(head, label, run=False):
+            return moves.position(study, store.latest(head, label, True, outdated), last_issued)
+    return []
 
 
 def _within_budget(study: Study, table: Table, count: int) -> int:
@@ -163,7 +205,7 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
         return None
     try:
         return await service.run(plan.head.name, job)
-    except (SpaceExhausted, Infeasible, BudgetSpent) as refusal:
+    except (SpaceExhausted, Infeasible, BudgetSpent, NoSafePoint, OutOfReach) as refusal:
         if not plan.known:
             raise
         return Proposal(
@@ -173,6 +215,11 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
         raise
     except Exception as error:
         if job.fallback:
+            if job.snapshot.study.safe and not isinstance(error, ComputeFailed):
+                log.exception("the safety model of study %s failed", plan.head.name)
+                raise NoSafePoint(
+                    "the safety model failed; see the log, or queue a point"
+                ) from error
             raise
         log.exception("the model of study %s failed; suggesting without it", plan.head.name)
         proposal = await _propose(service, replace(plan, job=replace(job, fallback=True)))
@@ -215,7 +262,9 @@ def _issue(
     for batch, request in enumerate(requests, start=store.last_batch(head) + 1):
         own = issue | {"worker": request.worker, "batch": batch}
         trials = [
-            trial.model_copy(update=own | {"parameters": trial.parameters | request.context})
+            trial.model_copy(
+                update=own | {"parameters": study.in_context(trial.parameters, request.context)}
+            )
             for trial in islice(remaining, request.count)
         ]
         short = f"only {len(trials)} of {request.count} trials: {why}"

@@ -7,6 +7,7 @@ contradictory. Python itself, on exact fractions, is the judge of what comes bac
 import random
 import re
 from fractions import Fraction
+from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -130,3 +131,91 @@ def test_every_point_is_valid(new, seed):
         assert all(allowed(parameter, point[parameter["name"]]) for parameter in parameters), point
         for constraint in constraints:
             assert holds(constraint, point, parameters), (constraint, point)
+
+
+def with_limits_of_a_rig(pairs, draw):
+    """Parameters with random limits, and their hidden values, all of which are active."""
+    hidden, parameters = {p["name"]: value for p, value in pairs}, []
+    for index, (parameter, _) in enumerate(pairs):
+        if index and draw.random() < 0.4:
+            parent = pairs[draw.randrange(index)][0]["name"]
+            relation = "==" if isinstance(hidden[parent], str | bool) else draw.choice(["<=", ">="])
+            parameter |= {"active_if": f"{parent} {relation} {hidden[parent]!r}"}
+        if parameter["type"] in ("float", "int", "ordinal"):
+            span = parameter.get("high", 7) - parameter.get("low", 0)
+            least = 6.7 if "values" in parameter else parameter.get("step", 0)
+            if draw.random() < 0.4:
+                parameter |= {"max_move": max(least, span * draw.choice([0.01, 0.3]))}
+            if draw.random() < 0.2:
+                parameter |= {"input_noise": span / 20}
+        parameters.append(parameter)
+    return parameters, hidden
+
+
+def keeps_its_conditions(point, parameters):
+    def is_active(parameter):
+        condition = parameter.get("active_if")
+        return not condition or (
+            point[condition.split()[0]] is not None and eval(condition, {}, point)
+        )
+
+    return all(
+        allowed(p, point[p["name"]]) if is_active(p) else point[p["name"]] is None
+        for p in parameters
+    )
+
+
+@settings(max_examples=25)
+@given(seed=st.integers(0, 2**32))
+def test_every_point_keeps_to_the_limits_of_a_rig(new, seed):
+    draw = random.Random(seed)
+    pairs = [random_parameter(f"x{index}", draw) for index in range(draw.randint(2, 6))]
+    parameters, hidden = with_limits_of_a_rig(pairs, draw)
+    numbers = {n: v for n, v in exact(hidden).items() if isinstance(v, Fraction)}
+    deciding = {p["active_if"].split()[0] for p in parameters if "active_if" in p}
+    amounts = [name for name in numbers if name not in deciding]
+    summed = draw.sample(amounts, min(len(amounts), draw.choice([0, 1, 3])))
+    most = sum(max(numbers[name], 0) for name in summed) + Fraction(1, 5)
+    goals = [{"name": name, "goal": "maximize"} for name in "yz"[: draw.randint(1, 2)]]
+    safe = draw.random() < 0.3
+    study = new(
+        parameters,
+        [*goals, {"name": "peak"}],
+        constraints=[f"{' + '.join(summed)} <= {float(most)}"] if summed else [],
+        safe={"constraints": ["peak <= 80"]} if safe else None,
+        algorithm=draw.choice([{}, {}, {"trust_region": True}, {"type": "evolution"}]),
+        seed=seed,
+    )
+
+    def experiment(_):
+        return {goal["name"]: draw.random() for goal in goals} | {"peak": 30 + draw.random()}
+
+    study.tell([hidden], experiment)
+    context = {name: value for name, value in hidden.items() if draw.random() < 0.1}
+    path = [hidden]
+    for _ in range(3):
+        shared = {name: draw.randint(1, 2) for name in hidden if draw.random() < 0.2}
+        request = {"count": 4, "context": context, "shared": shared}
+        request |= draw.choice(
+            [{}, {"explore": 0}, {"explore": 3}, {"seconds": 1e-6}, {"plate": "2x2"}]
+        )
+        if (answer := study.post("suggest", request)).status_code == 409:
+            slug = answer.json()["type"].removeprefix("urn:asktell:")
+            assert slug in ["space-exhausted", "out-of-reach"] + ["no-safe-point"] * safe
+            break
+        trials = ok(answer)["trials"]
+        assert {trial["source"] for trial in trials} <= {"initial", "model"}
+        study.observe([{"trial": t["id"], "outcomes": experiment(t)} for t in trials])
+        points = [trial["parameters"] for trial in trials]
+        assert all(len({p[name] for p in points} - {None}) <= shared[name] for name in shared)
+        path += points
+    assert distinct(path) == len(path)
+    for point in path + [each["parameters"] for each in study.recommend(context=context)]:
+        assert context.items() <= point.items()
+        assert keeps_its_conditions(point, parameters), point
+        assert sum(Fraction(str(point[name] or 0)) for name in summed) <= most, point
+    for parameter in (each for each in parameters if "max_move" in each):
+        for pair in pairwise(point[parameter["name"]] for point in path):
+            if None not in pair:
+                before, after = (Fraction(str(value)) for value in pair)
+                assert abs(after - before) <= Fraction(str(parameter["max_move"])), pair

@@ -68,7 +68,12 @@ def _confidence_bound(kappa: float, goals: int) -> Base:
 def _thompson(situation: Situation) -> Base:
     drawn = situation.model.drawn(situation.support(), situation.rng)
     goals = len(drawn.goals)
-    return Base(lambda p: Posterior(drawn, p.rows).expected, (False,) * goals, monotone=False)
+
+    def columns(posterior: Posterior) -> Array:
+        draw, explore = Posterior(drawn, posterior.rows).expected, situation.explore
+        return draw if explore == 1 else draw + (explore - 1) * (draw - posterior.expected_alone)
+
+    return Base(columns, (False,) * goals, monotone=False)
 
 
 def _expected_improvement(xi: float, situation: Situation) -> Base:

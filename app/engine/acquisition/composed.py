@@ -37,7 +37,8 @@ class Acquisition:
 
     def __call__(self, rows: Array) -> Array:
         """The objective columns, then by how much the soft constraints are broken."""
-        posterior, zeros = Posterior(self.situation.model, rows), np.zeros(len(rows))
+        posterior = Posterior(self.situation.model, rows, self.situation.explore or 1)
+        zeros = np.zeros(len(rows))
         chance = sum((weight(posterior) for weight in self._chances), zeros)
         weight = sum((weight(posterior) for weight in self._preferences), chance)
         objectives, violation = self.base.columns(posterior), self._violation(posterior)

@@ -41,6 +41,10 @@ class Situation:
     rng: np.random.Generator
     share: Callable[[Array], Array] | None = None
     """If rows are sought for a stand-in: how much it tells there, beside a real experiment."""
+    explore: float = 1.0
+    """The factor on the goals' uncertainty."""
+    distances: Callable[[Array], Array] | None = None
+    """Under `max_move`: how many experiments it takes to get to each row."""
 
     @property
     def results(self) -> int:

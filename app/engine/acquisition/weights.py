@@ -26,6 +26,7 @@ RISK_AVERSION = 1e6
 LOCALITY = 17.0
 # And a squared distance of 1 from the centre, over the number of results. Tuned.
 CENTRALITY = 6.0
+TRAVEL = 1.0
 NOVELTY = 1.0  # 0 switches the weight off
 # After so many results, a user's prior counts as it is stated. Its log odds fall by so much for
 # each standard error by which the first results disagree with it. Tuned.
@@ -92,7 +93,8 @@ class Locality(Weight):
         (score,), positions = posterior.scores, posterior.features[:, self._columns]
         gamble = ndtr(1 - (self.situation.incumbents.best - score.expected) / score.std)
         from_best = self._near_best * ((positions - self._best) ** 2).sum(axis=1)
-        return -gamble * (from_best + (positions - 0.5) ** 2 @ self._near_centre)
+        distance = from_best + (positions - 0.5) ** 2 @ self._near_centre
+        return -gamble * distance / (self.situation.explore or 1)
 
 
 class Novelty(Weight):
@@ -134,6 +136,14 @@ class Cost(Weight):
         return -np.log(costs(self.situation.model.study, posterior.rows) + 1e-300)
 
 
+class Distance(Weight):
+    """Worth for each experiment that it takes to get there."""
+
+    def __call__(self, posterior: Posterior) -> Array:
+        assert self.situation.distances
+        return -TRAVEL * np.log(self.situation.distances(posterior.rows))
+
+
 class Information(Weight):
     """The share of a real experiment's information that a stand-in gives (Huang et al., 2006)."""
 
@@ -169,5 +179,6 @@ WEIGHTS = {
     ),
     "prior": Use(UserPrior, lambda s, _: any(p.prior for p in s.model.study.parameters.values())),
     "cost": Use(Cost, lambda s, _: s.model.study.cost is not None),
+    "distance": Use(Distance, lambda s, _: s.distances is not None),
     "information": Use(Information, lambda s, _: s.share is not None),
 }

@@ -10,6 +10,7 @@ from app.domain.expressions.tree import Condition, Term
 from app.domain.values import Array
 from app.engine.models.formulas import moments, standard_normals
 from app.engine.models.goals import Goal
+from app.engine.models.input_noise import expected_latents
 from app.engine.models.marginals import Normal
 from app.engine.models.model import Model
 from app.engine.models.surrogate import CERTAIN
@@ -18,8 +19,9 @@ HOPELESS = 1e3  # the score, or minus the log probability, of what is undefined 
 
 
 class Posterior:
-    def __init__(self, model: Model, rows: Array) -> None:
-        self.model, self.rows = model, rows
+    def __init__(self, model: Model, rows: Array, spread: float = 1.0) -> None:
+        """`spread` is a factor on the scores' standard deviations."""
+        self.model, self.rows, self._spread = model, rows, spread
         self.features = model.encoding.features(rows)
 
     @cached_property
@@ -34,7 +36,18 @@ class Posterior:
     @cached_property
     def scores(self) -> list[Normal]:
         """One for each goal."""
-        return [self._score(goal) for goal in self.model.goals]
+        goals = self.model.goals
+        latents = list(map(self._latent, goals))
+        means = [each.mean for each in latents]
+        if goals and self.model.study.has_input_noise:
+            # The doubt stays that of the point itself, which is what a run there would remove.
+            means = list(expected_latents(self.model, self.rows))
+        return [
+            goal.score(
+                np.where(np.isnan(mean), goal.sign * HOPELESS, mean), self._spread * each.std
+            )
+            for goal, mean, each in zip(goals, means, latents, strict=True)
+        ]
 
     @cached_property
     def expected(self) -> Array:
@@ -46,7 +59,7 @@ class Posterior:
     def expected_alone(self) -> Array:
         """The same, for a caller that needs no deviations, which take most of the time."""
         goals, outcomes = self.model.goals, self.model.outcomes
-        if not (goals and all(goal.is_linear for goal in goals)):
+        if self.model.study.has_input_noise or not (goals and all(g.is_linear for g in goals)):
             return self.expected
         means = [
             g.sign * outcomes[g.source].surrogate.mean(self.features) for g in goals if g.source
@@ -76,11 +89,11 @@ class Posterior:
     def samples(self) -> dict[str, Array]:
         return outcome_samples(self.model, self.latent)
 
-    def _score(self, goal: Goal) -> Normal:
+    def _latent(self, goal: Goal) -> Normal:
         if goal.source:
-            return goal.score(self.latent[goal.source].mean, self.latent[goal.source].std)
+            return self.latent[goal.source]
         mean, std = moments(goal.latent(self.sampled(goal.formula.term)))
-        return goal.score(np.nan_to_num(mean, nan=goal.sign * HOPELESS), np.fmax(std, CERTAIN))
+        return Normal(mean, np.fmax(std, CERTAIN))
 
 
 def outcome_samples(model: Model, latent: Mapping[str, Normal]) -> dict[str, Array]:

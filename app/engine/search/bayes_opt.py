@@ -6,6 +6,7 @@ from typing import Literal, Self
 import numpy as np
 
 from app.domain.values import Array, Indices
+from app.engine import clock
 from app.engine.search.descent import descended
 from app.engine.search.moves import neighbours, sweeps
 from app.engine.search.problem import ContextualProblem
@@ -62,6 +63,7 @@ class BayesOpt:
         self.region, self.starts, self.count, self.rng = region, starts, count, rng
         self._rows, self._scores = rows, np.full(len(rows), -np.inf)
         self._first, self._landscape = True, landscape
+        self._waiting: Array | None = None
 
     @classmethod
     def around(
@@ -97,6 +99,20 @@ class BayesOpt:
         self._first = False
         return rows[scores.argmin()]
 
+    def next_best(self) -> Array | None:
+        """By the scores as they stand, when there is no time for more. It keeps the rows apart."""
+        space = self.region.space
+        if self._waiting is None:
+            order = np.argsort(self._scores, kind="stable")[:SHORTLIST]
+            self._waiting = self._rows[order][self.region.tried.lacks(self._rows[order])]
+        while len(self._waiting):
+            row, rest = self._waiting[:1], self._waiting[1:]
+            gaps = np.abs(rest - row) / np.where(space.continuous, space.high - space.low, 1e-300)
+            self._waiting = rest[np.argsort((gaps <= SAME_START).all(axis=1), kind="stable")]
+            if self.region.tried.lacks(row)[0]:
+                return row[0]
+        return None
+
     def _keep(self, chosen: Indices) -> None:
         self._rows, self._scores = self._rows[chosen], self._scores[chosen]
 
@@ -113,7 +129,7 @@ class BayesOpt:
             if fresh[order[:count]].all():
                 return self._rows[order[:count]], self._scores[order[:count]]
             stale = order[~fresh[order]][:size]
-            self._scores[stale], fresh[stale] = _rounded(problem.score(self._rows[stale])), True
+            self._scores[stale], fresh[stale] = _in_time(problem, self._rows[stale]), True
             size *= 2
 
     def _refined(
@@ -130,12 +146,14 @@ class BayesOpt:
         else:
             reaches = np.geomspace(0.3, 0.01, 10)
         for reach in reaches if thorough else reaches[::4]:
+            if clock.is_past(clock.SEARCHING):
+                break
             children = neighbours(region, np.repeat(rows, CHILDREN, axis=0), reach, self.rng)
             children = region.valid(children, self.rng, attempts=1)
             rows, scores = self._survivors(
                 problem, rows, scores, children[region.tried.lacks(children)]
             )
-        if thorough:
+        if thorough and not clock.is_past(clock.SEARCHING):
             # They share one L-BFGS, so a few end higher than more would in as many steps.
             patient = self._landscape == "ridges"
             count = math.ceil(self.starts / (2 if patient else 4))
@@ -158,13 +176,24 @@ class BayesOpt:
     def _spread_out(self, rows: Array, scores: Array) -> tuple[Array, Array]:
         """The best rows, best first, without those close to a better one, so that starts differ."""
         space, order = self.region.space, np.argsort(scores, kind="stable")
-        positions, radius = space.positions(rows[order]), np.where(space.ordered, SAME_START, 1e-9)
+        positions = space.positions(space.conditions.canonical(rows[order]))
+        radius = np.where(space.ordered, SAME_START, 1e-9)
         remaining = np.ones(len(rows), dtype=bool)
         chosen: list[np.intp] = []
         while remaining.any() and len(chosen) < self.starts:
             chosen.append(best := remaining.argmax())
             remaining &= (np.abs(positions - positions[best]) > radius).any(axis=1)
         return rows[order[chosen]], scores[order[chosen]]
+
+
+def _in_time(problem: ContextualProblem, rows: Array) -> Array:
+    """The scores. Rows that there is no time for come last."""
+    scores = np.full(len(rows), np.inf)
+    for start in range(0, len(rows), SHORTLIST):
+        scores[start : start + SHORTLIST] = problem.score(rows[start : start + SHORTLIST])
+        if clock.is_past(clock.SEARCHING):
+            break
+    return _rounded(scores)
 
 
 def _rounded(scores: Array) -> Array:

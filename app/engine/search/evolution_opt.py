@@ -17,6 +17,7 @@ from scipy.stats import qmc
 from app.domain import judging
 from app.domain.algorithm import Evolution, Thompson
 from app.domain.values import Array
+from app.engine import clock
 from app.engine.search.moves import neighbours
 from app.engine.search.problem import ContextualProblem
 from app.engine.space.region import Region
@@ -87,7 +88,7 @@ class EvolutionOpt:
             algorithm.next()
             bests.append(algorithm.pop.get("F").min(axis=0))
             stalled = len(bests) > PATIENCE and (bests[-1 - PATIENCE] - bests[-1] < TOLERANCE).all()
-            if stalled or algorithm.termination.force_termination:
+            if stalled or algorithm.termination.force_termination or clock.is_past(clock.SEARCHING):
                 break
         self._survivors = problem.rows(algorithm.pop.get("X"))
         self._generations = self._later_generations
@@ -108,7 +109,7 @@ class EvolutionOpt:
         }
         method = self.options.method or ("unsga3" if objectives <= 2 else "nsga3")
         if method in ("ga", "nsga2"):
-            return (GA if method == "ga" else NSGA2)(**shared)
+            return (GA if method == "ga" and objectives == 1 else NSGA2)(**shared)
         return (UNSGA3 if method == "unsga3" else NSGA3)(_directions(objectives, size), **shared)
 
 

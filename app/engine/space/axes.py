@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from app.domain.grid import Grid
+from app.domain.grid import ROUNDING, Grid
 from app.domain.parameters import (
     BoolParameter,
     CategoricalParameter,
@@ -44,6 +44,16 @@ class Axis(ABC):
     @abstractmethod
     def between(self, low: float, high: float) -> Axis:
         """The part of this axis from one valid code to another."""
+
+    def inner(self, low: float, high: float) -> tuple[float, float]:
+        """The least and the greatest valid code between two numbers. If none is, they cross."""
+        ends = np.array([max(low, self.low), min(high, self.high)])
+        if self.size and ends[0] <= ends[1]:
+            levels = self.level(ends)
+            ends = self.at_level(
+                np.array([np.ceil(levels[0] - ROUNDING), np.floor(levels[1] + ROUNDING)])
+            )
+        return ends[0].item(), ends[1].item()
 
     def rounded(self, codes: Array, luck: Array) -> Array:
         """The valid code below or above each. With `luck` uniform on 0 to 1, mostly the nearer."""
@@ -151,7 +161,7 @@ def axis_of(parameter: Parameter, seed: int | None = None) -> Axis:
     if isinstance(parameter, BoolParameter):
         return Levels([0.0, 1.0], ordered=False)
     if not isinstance(parameter, ListParameter):
-        return Range(parameter.low, parameter.high, parameter.step, parameter.log)
+        return Range(*parameter.limits, parameter.step, parameter.log)
     codes = list(parameter.codes.values())
     if not isinstance(parameter, CategoricalParameter):
         return Levels(codes, ordered=True)

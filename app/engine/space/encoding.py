@@ -40,15 +40,19 @@ class Group:
 class Encoding:
     """The positions of ordered parameters, then each category's labels, descriptors and structure.
 
-    Two different labels are a distance of 1 apart. After these `width` features may come further
-    ones, which count in no distance.
+    Two different labels are a distance of 1 apart, and an inactive parameter is in the middle of
+    its range. After these `width` features may come further ones, which count in no distance.
     """
 
     @classmethod
     def of(cls, study: Study, results: Array) -> Self:
         """On the bounds that fit the rows of the results, so new bounds change no prediction."""
-        pairs = zip(study.versions.values(), results.T, strict=True)
-        space = Space(list(study.parameters), [_fitting_axis(*pair) for pair in pairs])
+        pairs = zip(study.versions.values(), study.conditions.canonical(results).T, strict=True)
+        space = Space(
+            list(study.parameters),
+            [_fitting_axis(*pair) for pair in pairs],
+            conditions=study.conditions,
+        )
         structures = {
             index: molecules.views(parameter)
             for index, parameter in enumerate(study.parameters.values())
@@ -110,14 +114,20 @@ class Encoding:
         if self._held:
             rows = rows.copy()
             rows[:, list(self._held)] = list(self._held.values())
-        positions = self.space.positions(rows)
+        positions, inactive = self.space.positions(rows), None
+        if self.space.conditions:
+            inactive = ~self.space.conditions.active(rows)
+            positions[inactive] = 0.5
         if not (self._labels or self._further):
             return positions
         blocks = [positions[:, self.space.ordered]]
         for index, axis, one_hot in self._labels:
             levels = (positions[:, index : index + 1] * axis.size).astype(int)
-            blocks.append(_one_hot(levels, axis.size) if one_hot else levels)
             tables = [axis.descriptors, *self._structures.get(index, [])]
+            if inactive is not None and inactive[:, index].any():  # no label, and average numbers
+                levels[inactive[:, index]] = -1
+                tables = [np.vstack([table, table.mean(axis=0)]) for table in tables]
+            blocks.append(_one_hot(levels, axis.size) if one_hot else levels)
             blocks += [table[levels[:, 0]] for table in tables]
         return np.hstack([*blocks, self._further(rows)] if self._further else blocks)
 
@@ -134,6 +144,7 @@ class Encoding:
         for index, axis in enumerate(self.space.axes):
             if isinstance(axis, Range):
                 scales[:, index] = axis.units_per_position(rows[:, index])
+        scales[~self.space.conditions.active(rows)] = np.nan
         return scales[:, self.space.ordered]
 
     def tangents(self, rows: Array) -> Array:

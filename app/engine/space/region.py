@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from app.domain.study import Constraint, known, measured
 from app.domain.values import Array, Mask
 from app.engine.jobs import Scope
+from app.engine.space.axes import Levels
 from app.engine.space.ingredients import least_amounts
 from app.engine.space.repair import Repair
 from app.engine.space.space import Space
@@ -31,6 +33,15 @@ WITNESSES = 32
 SAME_POSITION = 1e-12
 
 
+class Guard(Protocol):
+    """A hard limit that is no expression, and so cannot be repaired."""
+
+    def holds(self, rows: Array) -> Mask: ...
+
+    def rows_in(self, region: Region) -> Array:
+        """Rows that stand for all where it holds."""
+
+
 class Region:
     def __init__(
         self,
@@ -46,6 +57,7 @@ class Region:
         self.free = np.array([name not in scope.fixed for name in space.names])
         self._fixed = np.array([scope.fixed.get(name, 0.0) for name in space.names])
         self._whole: Region = parent._whole if parent else self
+        self.guard: Guard | None = parent.guard if parent else None
         if parent and parent.scope.constraints is scope.constraints:
             system, least = parent.repair.system, parent.repair.least
         else:
@@ -77,8 +89,35 @@ class Region:
     def within(self, narrower: Space) -> Region:
         rows = self.candidates
         if rows is not None:
-            rows = rows[~((rows < narrower.low) | (rows > narrower.high)).any(axis=1)]
+            rows = rows[(narrower.contains(self.pinned(rows)) | ~self.free).all(axis=1)]
         return Region(narrower, self.scope, rows, self.tried, self)
+
+    def between(self, low: Array, high: Array) -> Region:
+        """The part whose free parameters lie between any numbers. It may be empty."""
+        space = self.space
+        cut, ends = self.free & ((low > space.low) | (high < space.high)), np.array([low, high]).T
+        for index in np.flatnonzero(cut):
+            ends[index] = space.axes[index].inner(*ends[index])
+        low, high = ends.T
+        if (cut & (low > high)).any():
+            return self.only(self.tried.rows[:0])
+        single = {space.names[i]: low[i].item() for i in np.flatnonzero(cut & (low == high))}
+        return self.within(space.narrowed(cut, low, high)).fixing(single)
+
+    def among(self, index: int, codes: list[float]) -> Region:
+        """The part where an ordered parameter has one of these codes."""
+        axes = list(self.space.axes)
+        axes[index] = Levels(codes, ordered=True)
+        return self.within(self.space.with_axes(axes))
+
+    def only(self, rows: Array) -> Region:
+        return Region(self.space, self.scope, rows, self.tried, self)
+
+    def guarded(self, guard: Guard | None) -> Region:
+        """With that guard in place of its own. Its parts inherit it."""
+        other = Region(self.space, self.scope, self.candidates, self.tried, self)
+        other.guard = guard
+        return other
 
     def pinned(self, rows: Array) -> Array:
         """The rows, moved to this context."""
@@ -87,30 +126,49 @@ class Region:
     def valid(self, rows: Array, rng: np.random.Generator, attempts: int = 2) -> Array:
         """Feasible rows in this context, at or near as many of the given ones as can be."""
         rows, feasible = self.repair(self.pinned(rows), rng, attempts)
-        return rows[feasible]
+        return rows[feasible & self.guard.holds(rows) if self.guard else feasible]
 
     def admits(self, rows: Array) -> Mask:
-        """Of rows that are within the bounds and on the grids."""
+        """Of rows that are within the study's bounds and on its grids."""
         here = (self.pinned(rows) == rows).all(axis=1)
+        if self.space is not self._whole.space:
+            here &= (self.space.contains(rows) | ~self.free).all(axis=1)
+        if self.guard:
+            here &= self.guard.holds(rows)
         return here & self.repair.holds(rows) & self.tried.lacks(rows)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether `listing` has every point."""
+        return self.candidates is not None or self._grid_size <= LISTED
 
     @cached_property
     def listing(self) -> Array | None:
         """Every feasible row, tried or not, if they are a given list or a small grid.
 
-        The seed sets their order, and so which of equally good rows a search takes.
+        The seed sets their order, and so which of equally good rows a search takes. Under a guard
+        there is always a listing, which may be only a sample.
         """
+        conditions = self.space.conditions
+        if self.guard:
+            unguarded = self.guarded(None)
+            if (rows := unguarded.listing) is None:
+                return self.guard.rows_in(unguarded)
+            return rows[self.guard.holds(rows)]
         if self.candidates is not None:
             rows = self.candidates
             for index in np.flatnonzero(np.isfinite(rows[:1]).all(axis=0) & ~self.free):
                 position = self.space.axes[index].position
                 offsets = position(rows[:, index]) - position(self._fixed[[index]])
-                rows = rows[np.abs(offsets) <= SAME_POSITION]
+                idle = ~conditions.active(np.where(np.isnan(rows), self._fixed, rows))[:, index]
+                rows = rows[idle | (np.abs(offsets) <= SAME_POSITION)]
             rows = self.pinned(rows)
         elif self._grid_size <= LISTED:
             rows = next(self._grid())
         else:
             return None
+        if conditions:
+            rows = rows[np.unique(conditions.canonical(rows), axis=0, return_index=True)[1]]
         return self.space.shuffled(rows[self.repair.holds(rows)])
 
     def sample(self, count: int, rng: np.random.Generator) -> Array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.domain.conditions import Conditions
 from app.domain.study import Study
 from app.domain.values import Array, Mask
 from app.engine.space.axes import FARTHEST, Axis, axis_of
@@ -14,10 +15,17 @@ class Space:
     @classmethod
     def of(cls, study: Study) -> Space:
         axes = [axis_of(parameter, study.seed) for parameter in study.parameters.values()]
-        return cls(list(study.parameters), axes, study.seed)
+        return cls(list(study.parameters), axes, study.seed, study.conditions)
 
-    def __init__(self, names: list[str], axes: list[Axis], seed: int = 0) -> None:
+    def __init__(
+        self,
+        names: list[str],
+        axes: list[Axis],
+        seed: int = 0,
+        conditions: Conditions | None = None,
+    ) -> None:
         self.names, self.axes, self.seed = names, axes, seed
+        self.conditions = conditions or Conditions({}, {})
         self.continuous = np.array([axis.size is None for axis in self.axes])
         self.ordered = np.array([axis.ordered for axis in self.axes])
         self.sizes = np.array([axis.size or np.inf for axis in self.axes], dtype=float)
@@ -30,7 +38,18 @@ class Space:
     def narrowed(self, chosen: Mask, low: Array, high: Array) -> Space:
         limits = zip(self.axes, chosen, low.tolist(), high.tolist(), strict=True)
         axes = [axis.between(a, b) if cut else axis for axis, cut, a, b in limits]
-        return Space(self.names, axes, self.seed)
+        return self.with_axes(axes)
+
+    def with_axes(self, axes: list[Axis]) -> Space:
+        return Space(self.names, axes, self.seed, self.conditions)
+
+    def contains(self, rows: Array) -> Mask:
+        """Which codes are valid or inactive, in the shape of the rows."""
+        valid = (self.low <= rows) & (rows <= self.high)
+        for index in np.flatnonzero(self.ordered & ~self.continuous):
+            axis, codes = self.axes[index], rows[:, index]
+            valid[:, index] &= axis.at_level(np.rint(axis.level(codes))) == codes
+        return valid | ~self.conditions.active(rows)
 
     def columns(self, rows: Array) -> dict[str, Array]:
         return dict(zip(self.names, rows.T, strict=True))

@@ -26,6 +26,7 @@ class Tried:
 
     def _keys(self, rows: Array) -> Array:
         """Coordinates in which rows less than 1 apart are the same experiment."""
+        rows = self.space.conditions.canonical(rows)
         keys = self.space.positions(rows) / self.min_distance
         for index in np.flatnonzero(~self.space.continuous):
             keys[:, index] = self.space.axes[index].level(rows[:, index]).clip(-1e16, 1e16) * 1e3

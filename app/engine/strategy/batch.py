@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from app.domain import costs
-from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Sobol
+from app.domain.algorithm import MIN_DISTANCE, Acquisition, Bayes, Evolution, Gp, Mean, Sobol
+from app.domain.errors import Refusal
 from app.domain.trials import Source
 from app.domain.values import Array
 from app.engine.jobs import Suggest
@@ -19,9 +20,11 @@ from app.engine.strategy import trust_region
 from app.engine.strategy.design import FEW_POINTS, Design
 from app.engine.strategy.planner import Planner
 from app.engine.strategy.rules import RULES
+from app.engine.strategy.safe_set import SafeSet
 from app.engine.strategy.sharing import sharing
 from app.engine.strategy.stage import Stage
 from app.engine.strategy.stand_ins import StandIns
+from app.engine.strategy.travel import Travel
 
 Pick = tuple[Array | None, Source]
 
@@ -41,6 +44,11 @@ class Batch:
         rows = np.vstack([table.rows[table.live], table.suggested[moved]])
         tried = Tried(self.space, rows, getattr(algorithm, "min_distance", MIN_DISTANCE))
         self.region = self.whole = Region(self.space, job.scope, job.snapshot.candidates, tried)
+        self.safe = SafeSet(self.study, table, self.rng) if self.study.safe else None
+        if self.safe:
+            self.region = self.whole.guarded(self.safe)
+        self.travel = Travel(self.study, job.position) if self.study.travels else None
+        self._stranded = False
         self.rules = [rule(job, self.rng) for rule, applies in RULES.items() if applies(job)]
         for rule in self.rules:
             self.region = rule.before(self.region)
@@ -48,9 +56,9 @@ class Batch:
     def fill(self) -> None:
         """With as many points as were asked for, or as are left."""
         while len(self.rows) < self.job.count:
-            row, source = self.pick()
+            row, source = self._within_reach(*self.pick(self.region))
             if row is None:
-                return
+                break
             if other := next(filter(None, (r.instead(self.region, row) for r in self.rules)), None):
                 self.region = other
                 continue
@@ -60,9 +68,43 @@ class Batch:
             self.sources.append(source)
             if len(self.rows) < self.job.count:
                 self.take(row, source)
+        if self.travel and self.rows:
+            order = self.travel.order(np.array(self.rows))
+            self.rows, self.sources = (
+                [self.rows[k] for k in order],
+                [self.sources[k] for k in order],
+            )
 
-    def pick(self) -> Pick:
-        return self.design.next(self.region), "fallback" if self.job.fallback else "sobol"
+    def pick(self, region: Region) -> Pick:
+        return self.designed(region), "fallback" if self.job.fallback else "sobol"
+
+    def designed(self, region: Region) -> Array | None:
+        if not (self.travel and self.travel.has_position and region is self.region):
+            return self.design.next(region)
+        heading = self.travel.emptiest(region, self.rng)
+        steps = () if heading is None else self.travel.towards(region, heading)
+        return next((row for row in map(self.design.next, steps) if row is not None), heading)
+
+    def refusal(self) -> Refusal | None:
+        """Why the batch has ended early, if a limit other than the space itself is the cause."""
+        if refusal := next((rule.refusal for rule in self.rules if rule.refusal), None):
+            return refusal
+        if self.travel and self._stranded:
+            return self.travel.refusal()
+        if self.safe and len(self.region.guarded(None).sample(1, self.rng)):
+            return self.safe.refusal()
+        return None
+
+    def _within_reach(self, row: Array | None, source: Source) -> Pick:
+        """The pick, or the best step on the way there."""
+        if row is None or not self.travel or self.travel.reaches(row):
+            return row, source
+        for region in self.travel.towards(self.region, row):
+            step, source = self.pick(region)
+            if step is not None and self.travel.reaches(step):
+                return step, source
+        self._stranded = True
+        return None, source
 
     def at_fidelity(self, row: Array, source: Source) -> Array:
         """Without a model, that is the target."""
@@ -71,6 +113,8 @@ class Batch:
     def take(self, row: Array, source: Source) -> None:
         """Let the next members know about this one."""
         self.region.tried.add(row)
+        if self.travel:
+            self.travel.go(row)
         for rule in self.rules:
             self.region = rule.after(self.region, self.rows)
 
@@ -91,6 +135,8 @@ class Batch:
         whole = self.whole
         if self.job.scope.picks_fidelity:
             whole = sharing(whole, list(self.study.target), row)
+        allowed &= not self.safe or self.safe.holds(row[None])[0]
+        allowed &= not self.travel or self.travel.reaches(row)
         if not (allowed and whole.admits(row[None])[0]):
             raise AssertionError(f"the search returned an invalid or repeated point: {row}")
 
@@ -100,6 +146,8 @@ class ModelledBatch(Batch):
         super().__init__(job)
         self.algorithm, self.stage = algorithm, Stage(job, algorithm, self.whole)
         self.acquisition = algorithm.acquisition_for(len(self.study.goals))
+        if not job.explore:
+            self.acquisition = Mean(type="mean")
         self.planner: Planner | None = None
         """Once the model has been asked."""
         self._owed = self._probes(self.table.suggested[probes.anchors(self.table)])
@@ -109,30 +157,32 @@ class ModelledBatch(Batch):
     def model(self) -> Model:
         return self.stage.model
 
-    def pick(self) -> Pick:
+    def pick(self, region: Region) -> Pick:
         stage = self.stage
         if stage.is_polishing(len(self.rows)):
-            return self._polished(), "polish"
+            return self._polished(region), "polish"
         if len(self._owed):
-            self._owed = self._owed[self.region.admits(self._owed)]
+            self._owed = self._owed[region.admits(self._owed)]
             if len(self._owed):
                 return self._owed[0], "probe"
         chosen = [row for row, by in zip(self.rows, self.sources, strict=True) if by != "probe"]
         if stage.is_early(chosen) or not stage.can_model:
-            row, solving = self.design.next(self.region), self.algorithm.initial.strategy != "sobol"
+            row, solving = self.designed(region), self.algorithm.initial.strategy != "sobol"
             if row is not None and solving and stage.can_model:
-                row = self._planner().descending_from(row, self.region, self.acquisition)
+                row = self._planner().descending_from(row, region, self.acquisition)
             return row, "initial"
-        return self._planned(), "model"
+        return self._planned(region), "model"
 
     def at_fidelity(self, row: Array, source: Source) -> Array:
-        decided = self.rows and not self.study.target.keys().isdisjoint(self.job.shared)
+        decided = (self.rows or self.job.ahead) and not self.study.target.keys().isdisjoint(
+            self.job.shared
+        )
         if decided or source not in ("initial", "model") or not self.job.scope.picks_fidelity:
             return row
         budget = costs.left(self.study, self.table, self.rows)
-        return StandIns(self.study, self.table, self.planner, self.acquisition).cheaper(
-            row, self.region, budget
-        )
+        region = self.travel.reach(self.region) if self.travel else self.region
+        stand_ins = StandIns(self.study, self.table, self.planner, self.acquisition)
+        return stand_ins.cheaper(row, region, budget)
 
     def take(self, row: Array, source: Source) -> None:
         super().take(row, source)
@@ -141,36 +191,42 @@ class ModelledBatch(Batch):
         if source in ("initial", "model"):
             self._owed = np.vstack([self._owed, self._probes(row[None])])
 
-    def _planned(self) -> Array | None:
+    def _planned(self, region: Region) -> Array | None:
         if not (epoch := self.stage.epoch):
-            return self._first_in([], self.acquisition)
-        box, centre = self._box(epoch.length), self._planner().best_row
+            return self._first_in([region], self.acquisition)
+        box, centre = self._box(region, epoch.length), self._planner().best_row
         moving = trust_region.slice_of(box, centre, self.stage.trust.moves, self.rng)
-        return self._first_in([moving, box], self.acquisition)
+        return self._first_in([moving, box, region], self.acquisition)
 
-    def _polished(self) -> Array | None:
+    def _polished(self, region: Region) -> Array | None:
         default = Bayes(surrogate=self.algorithm.surrogate)  # the study's own may only explore
         acquisition = default.acquisition_for(len(self.study.goals))
-        return self._first_in([self._box(trust_region.POLISH_LENGTH)], acquisition)
+        return self._first_in([self._box(region, trust_region.POLISH_LENGTH), region], acquisition)
 
     def _first_in(self, regions: list[Region], acquisition: Acquisition) -> Array | None:
-        """The planner's choice in the first of these that has a point left, or else anywhere."""
+        """The planner's choice in the first of these that has a point left."""
         wanted = self.job.count - len(self.rows)
-        for region in dict.fromkeys([*regions, self.region]):
+        for region in dict.fromkeys(regions):
             if (row := self._planner().best_in(region, acquisition, wanted)) is not None:
                 return row
         return None
 
-    def _box(self, length: float) -> Region:
-        if (key := (self.region, length)) not in self._boxes:
+    def _box(self, region: Region, length: float) -> Region:
+        if (key := (region, length)) not in self._boxes:
             centre = self._planner().best_row
-            self._boxes[key] = trust_region.box(self.region, self.model, centre, length)
+            self._boxes[key] = trust_region.box(region, self.model, centre, length)
         return self._boxes[key]
 
     def _planner(self) -> Planner:
         if self.planner is None:
             self.planner = Planner(
-                self.model, self.algorithm, self.whole, self.stage.ranking, self.rng
+                self.model,
+                self.algorithm,
+                self.whole,
+                self.stage.ranking,
+                self.rng,
+                self.job.explore,
+                self.travel.distances if self.travel else None,
             )
             self.planner.believe(np.reshape(self.rows, (-1, len(self.space.axes))))
         return self.planner

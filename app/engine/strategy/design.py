@@ -7,7 +7,7 @@ from app.domain.values import Array
 from app.engine.space.belief import Belief
 from app.engine.space.region import Region
 from app.engine.space.space import Space
-from app.engine.strategy.pool import Pool, label_uses
+from app.engine.strategy.pool import Pool, has_new_branches, label_uses, new_branches
 
 # A model's initial design of so few points keeps to this share of each range, where it tells most.
 FEW_POINTS = 8
@@ -43,7 +43,9 @@ class Design:
             positions = np.where(space.continuous, 0.5 + INNER_SHARE * (positions - 0.5), positions)
         if region.candidates is None:
             row = region.pinned(self._with_rare_labels(region, space.rows(positions)))
-            if region.admits(row)[0]:
+            if region.admits(row)[0] and (
+                new_branches(region, row)[0] or not has_new_branches(region, self.rng)
+            ):
                 return row[0]
         if self._pool is None or self._pool.region is not region:
             self._pool = Pool(region, self.rng)

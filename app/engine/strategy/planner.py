@@ -9,6 +9,7 @@ from app.domain import algorithm as options
 from app.domain import judging
 from app.domain.study import measured
 from app.domain.values import Array, Indices
+from app.engine import clock
 from app.engine.acquisition.composed import EVEN, Acquisition
 from app.engine.acquisition.situation import Incumbents, Situation
 from app.engine.models.feasibility import log_probability
@@ -43,8 +44,12 @@ class Planner:
         region: Region,
         ranking: Indices,
         rng: np.random.Generator,
+        explore: float,
+        distances: Callable[[Array], Array] | None,
     ) -> None:
-        """`ranking` lists the completed trials that count as incumbents, best first."""
+        """`ranking` lists the completed trials that count as incumbents, best first. For the last
+        two, see `Situation`."""
+        self._explore, self._distances = explore, distances
         study, table, scope = model.study, model.table, region.scope
         self.algorithm, self.rng, self._region = algorithm, rng, region
         self._limits, self._pending = measured(scope.constraints), table.rows[:0]
@@ -60,9 +65,9 @@ class Planner:
         posterior = Posterior(model, region.pinned(self.leaders))
         expected = posterior.expected_alone
         self._typical, self.best_row = np.median(expected, axis=0), posterior.rows[0]
+        if model.goals and (scope.fixed or study.has_input_noise):
+            self.best_row = posterior.rows[expected[:, 0].argmin()]
         if scope.fixed:
-            if model.goals:
-                self.best_row = posterior.rows[expected[:, 0].argmin()]
             self._scores = self._likely_scores(region.valid(self.leaders, rng))
         else:
             # A limit on an outcome that has no result yet is left out.
@@ -78,6 +83,8 @@ class Planner:
         self.believe(table.rows[table.having("pending")][-BELIEVED:])
 
     def believe(self, rows: Array) -> None:
+        if clock.is_past(clock.SEARCHING) and self._searches:
+            return
         here = rows[(self._region.pinned(rows) == rows).all(axis=1)]
         self._scores = np.vstack([self._scores, self._likely_scores(here)])
         self._pending = np.vstack([self._pending, here])
@@ -85,7 +92,10 @@ class Planner:
 
     def best_in(self, region: Region, chosen: options.Acquisition, count: int) -> Array | None:
         """The next point. `count` is how many more are wanted, this one included."""
-        if region not in self._searches:
+        search, late = self._searches.get(region), clock.is_past(clock.SEARCHING)
+        if late and isinstance(search, BayesOpt) and (row := search.next_best()) is not None:
+            return row
+        if search is None or late:
             self._searches[region] = self._search(region, count)
         guided = self.model.integrated_from(self.best_row)
         return self._searches[region].solve(self._problem(guided, region, chosen))
@@ -113,7 +123,11 @@ class Planner:
     def _search(self, region: Region, count: int) -> Search:
         algorithm = self.algorithm
         # A list is scored whole, which no search can better.
-        if isinstance(algorithm, options.Evolution) and region.listing is None:
+        if (
+            isinstance(algorithm, options.Evolution)
+            and region.listing is None
+            and not clock.is_past(clock.SEARCHING)
+        ):
             return EvolutionOpt(region, self.leaders, algorithm, count, self.rng)
         starts, landscape = getattr(algorithm, "multistart", 1), self._landscape(region, count)
         return BayesOpt.around(region, self.leaders, starts, count, self.rng, landscape)
@@ -136,11 +150,14 @@ class Planner:
             lambda: self._support(region),
             self.rng,
             share,
+            self._explore,
+            self._distances,
         )
         acquisition = Acquisition(chosen, situation)
         weights = self.rng.dirichlet(np.ones(acquisition.objectives))
         tolerance = COARSE if acquisition.base.logarithmic == (True,) else FINE
-        return ContextualProblem(acquisition, region, weights, acquisition.base.monotone, tolerance)
+        monotone = acquisition.base.monotone and not self._distances
+        return ContextualProblem(acquisition, region, weights, monotone, tolerance)
 
     def _incumbents(self) -> Incumbents:
         front, reference = self._scores[judging.pareto(self._scores)], self._typical

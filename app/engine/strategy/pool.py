@@ -24,14 +24,27 @@ STEPPING_SHARE = 0.3
 def label_uses(region: Region) -> dict[int, Indices]:
     """For each free category, by its index: how often each of its levels has been tried."""
     space, tried = region.space, region.tried.rows
+    active = space.conditions.active(tried)
     return {
-        index: np.bincount(_levels(region, tried, index), minlength=int(space.sizes[index]))
+        index: np.bincount(
+            _levels(region, tried[active[:, index]], index), minlength=int(space.sizes[index])
+        )
         for index in np.flatnonzero(region.free & ~space.ordered).tolist()
     }
 
 
+def new_branches(region: Region, rows: Array) -> Indices:
+    """For each row: how many parameters it is the first to make active, or to make inactive."""
+    here, tried = map(region.space.conditions.active, (rows, region.tried.rows))
+    return np.where(here, ~tried.any(axis=0), tried.all(axis=0)).sum(axis=1)
+
+
+def has_new_branches(region: Region, rng: np.random.Generator) -> bool:
+    return bool(region.space.conditions and new_branches(region, region.sample(DRAWN, rng)).any())
+
+
 class Pool:
-    """Hands out rows with the least used labels and, among those, far from the tried rows."""
+    """Hands out rows on new branches, then with the least used labels, then far from others."""
 
     def __init__(self, region: Region, rng: np.random.Generator) -> None:
         self.region, self.rng = region, rng
@@ -90,8 +103,13 @@ class Pool:
             new = (counts == 0) & (np.bincount(levels[self._left], minlength=len(counts)) > 0)
             novelty += (new * new.sum())[levels]
             crowding += (counts * len(counts))[levels]
-        best = np.flatnonzero(self._left & (novelty == novelty[self._left].max()))
-        return np.array(best[crowding[best] == crowding[best].min()])
+        keys: list[Array | Indices] = [novelty, -crowding]
+        if self.region.space.conditions:
+            keys.insert(0, new_branches(self.region, self._rows))
+        best = np.flatnonzero(self._left)
+        for key in keys:
+            best = best[key[best] == key[best].max()]
+        return best
 
     def _gaps(self, rows: Array) -> Array:
         """Squared distances to the nearest tried row, in positions. Unequal labels are 1 apart."""

@@ -1,6 +1,8 @@
 """Rules over a whole batch. Each narrows the region as the members are picked."""
 
+from collections import Counter
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
@@ -34,16 +36,40 @@ class Rule:
 
 
 class SharedSettings(Rule):
-    """The first member decides the `shared` parameters, where they leave room for the rest."""
+    """The first members decide the `shared` values, where these leave room for the rest."""
 
     def before(self, region: Region) -> Region:
-        return sharing.with_room(region, self.job.shared, self.job.count)
+        target = self.job.snapshot.study.target
+        self._most = {name: 1 if name in target else n for name, n in self.job.shared.items()}
+        self._used = {name: Counter[float]() for name in self._most}
+        self._left = len(self.job.ahead) + self.job.count
+        self._line = 1 if self._left % self.job.line else self.job.line
+        if not self.job.ahead:
+            return sharing.with_room(region, self._most, self.job.count)
+        for row in self.job.ahead:
+            region = self.after(region, [row])
+        return region
 
     def instead(self, region: Region, row: Array) -> Region | None:
-        return sharing.roomier(region, self.job.shared, row, self.job.count, self.rng)
+        single = [name for name, most in self._most.items() if most == 1]
+        return sharing.roomier(region, single, row, self.job.count, self.rng)
 
     def after(self, region: Region, batch: list[Array]) -> Region:
-        return sharing.sharing(region, self.job.shared, batch[0]) if len(batch) == 1 else region
+        study, row = self.job.snapshot.study, batch[-1]
+        active = study.conditions.active(row[None])[0]
+        self._left -= 1
+        for name, code in compress(zip(study.parameters, row.tolist(), strict=True), active):
+            if (used := self._used.get(name)) is None:
+                continue
+            used[code] += 1
+            if used[code] == 1:
+                region = sharing.limited(study, region, name, list(used), self._most[name])
+            # The last members fill up the lines of the plate that have been begun.
+            gaps = {value: gap for value, count in used.items() if (gap := -count % self._line)}
+            turning = self._most[name] > 1 and used[code] % self._line < 2
+            if turning and gaps and sum(gaps.values()) == self._left:
+                region = sharing.limited(study, region, name, list(gaps), len(gaps))
+        return region
 
 
 class Budget(Rule):

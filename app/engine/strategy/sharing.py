@@ -1,7 +1,11 @@
 """Settings that a whole batch shares must leave room for the batch."""
 
+import math
+from collections.abc import Mapping
+
 import numpy as np
 
+from app.domain.study import Study
 from app.domain.values import Array
 from app.engine.space.region import Region
 
@@ -9,6 +13,8 @@ SAMPLES = 256
 ALTERNATIVES = 12
 # Continuous settings closer than this share of their range do not count as different wells.
 DISTINCT = 1e-3
+# A parameter with more values than this is shared at about so many, evenly spaced.
+CHOICES = 12
 
 
 def sharing(region: Region, shared: list[str], row: Array) -> Region:
@@ -16,17 +22,41 @@ def sharing(region: Region, shared: list[str], row: Array) -> Region:
     return region.fixing({name: settings[name] for name in shared})
 
 
-def with_room(region: Region, shared: list[str], count: int) -> Region:
+def limited(study: Study, region: Region, name: str, used: list[float], most: int) -> Region:
+    """The region once a shared parameter has taken these values, and may take so many in all."""
+    index = region.space.names.index(name)
+    axis, parameter = region.space.axes[index], study.parameters[name]
+    if most == 1:
+        return region.fixing({name: used[0]})
+    if not region.free[index] or (axis.size or np.inf) <= len(used):
+        return region
+    if len(used) >= most:
+        if axis.ordered:
+            return region.among(index, used)
+        return region.requiring([study.restriction(name, list(map(parameter.setting, used)))])
+    if not axis.ordered or (axis.size or np.inf) <= CHOICES or region.candidates is not None:
+        return region
+    # A further value is not to be spent right beside one that the batch has.
+    positions = np.linspace(0, 1, CHOICES + most)
+    gaps = np.abs(positions[:, None] - axis.position(np.array(used))).min(axis=1)
+    apart = axis.code(positions[gaps > positions[1] / 2])
+    return region.among(index, sorted({*used, *apart.tolist()}))
+
+
+def with_room(region: Region, shared: Mapping[str, int], count: int) -> Region:
     """A list of points without the shared values that have too few left."""
-    if not shared or region.listing is None:
+    if not region.is_listed or region.listing is None:
         return region
     rows = region.listing[region.tried.lacks(region.listing)]
     if not len(rows):
         return region
-    keys = rows[:, np.isin(region.space.names, shared)]
-    _, group, sizes = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
-    roomy = rows[sizes[group] >= min(count, int(sizes.max()))]
-    return Region(region.space, region.scope, roomy, region.tried)
+    group = np.zeros(len(rows), dtype=int)
+    for codes in rows.T[np.isin(region.space.names, list(shared))]:
+        levels = np.unique(codes, return_inverse=True)[1]
+        group = np.unique(group * len(rows) + levels, return_inverse=True)[1]
+    sizes, slots = np.bincount(group), min(math.prod(shared.values()), count)
+    roomy = sizes >= min(count / slots, int(np.sort(sizes)[-slots:][0]))
+    return region if roomy.all() else region.only(rows[roomy[group]])
 
 
 def roomier(

@@ -10,6 +10,7 @@ from app.domain.values import Array, Indices
 from app.engine.jobs import Suggest
 from app.engine.models.model import Model, modelled
 from app.engine.space.region import Region
+from app.engine.strategy.pool import has_new_branches
 from app.engine.strategy.trust_region import Epoch
 from app.engine.strategy.warm_start import warm_start
 
@@ -53,7 +54,11 @@ class Stage:
             [table.rows[self._members & table.live & ~table.coming_from("probe")], *chosen]
         )
         done = np.where(self._study.is_at_target(rows), 1, STAND_IN_SHARE).sum() + 1e-9
-        if not (done < initial.count or (not chosen and self._shared_never_varied())):
+        if not self._job.explore or not (
+            done < initial.count
+            or (not (chosen or self._job.ahead) and self._shared_never_varied())
+            or self._lacks_a_branch(done)
+        ):
             return False
         # Earlier studies take its place, unless the user has asked for one.
         informed = self._job.snapshot.sources and self.can_model and self.model.sources.earlier
@@ -88,6 +93,15 @@ class Stage:
         return any(
             np.fmin.reduce(column, initial=np.inf) < np.fmax.reduce(column, initial=-np.inf)
             for column in columns
+        )
+
+    def _lacks_a_branch(self, done: float) -> bool:
+        """A design of the default size goes on until each conditional parameter has had a turn."""
+        initial = self._algorithm.initial
+        return (
+            "count" not in initial.model_fields_set
+            and done < initial.count + 2 * len(self._study.conditions.of)
+            and has_new_branches(self._region, np.random.default_rng(self._study.seed))
         )
 
     def _shared_never_varied(self) -> bool:

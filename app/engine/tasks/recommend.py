@@ -9,6 +9,7 @@ from app.engine.space.conflict import infeasibility
 from app.engine.space.region import Region
 from app.engine.space.space import Space
 from app.engine.strategy.optimum import Optimum, distinct_front, region_to_recommend_from
+from app.engine.strategy.safe_set import SafeSet
 from app.engine.tasks.predict import model_for_questions
 
 DOUBTFUL = np.log(0.5)
@@ -25,7 +26,12 @@ def recommend(job: Recommend) -> Proposal:
     if not model.goals:
         names = shown([goal.name for goal in study.goals])
         raise NoModel(f"no trial has a value of {names}: it is missing, or its formula undefined")
-    optimum = Optimum(model, region_to_recommend_from(model, job.scope, snapshot.candidates), rng)
+    region = region_to_recommend_from(model, job.scope, snapshot.candidates)
+    if study.safe:
+        region = region.guarded(safe := SafeSet(study, snapshot.table, rng))
+        if not region.is_feasible(rng):
+            raise safe.refusal()
+    optimum = Optimum(model, region, rng)
     if not len(optimum.pool):
         raise NoModel("every valid point that was found has been tried, and has failed")
 

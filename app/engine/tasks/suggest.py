@@ -8,6 +8,7 @@ from app.domain.algorithm import Sobol
 from app.domain.errors import SpaceExhausted
 from app.domain.study import measured
 from app.domain.values import Array
+from app.engine import clock
 from app.engine.jobs import Proposal, Proposed, Suggest
 from app.engine.models import estimates
 from app.engine.models.posterior import Posterior
@@ -21,6 +22,11 @@ CHOSEN = ("model", "polish")
 
 
 def suggest(job: Suggest) -> Proposal:
+    with clock.until(job.deadline):
+        return _proposal(job)
+
+
+def _proposal(job: Suggest) -> Proposal:
     algorithm = job.snapshot.study.definition.algorithm
     if job.fallback or isinstance(algorithm, Sobol):
         return _filled(Batch(job))
@@ -54,7 +60,7 @@ def _filled(batch: Batch) -> Proposal:
     batch.fill()
     where = " for this context" if job.scope.fixed.keys() - batch.study.target else ""
     where = " with the shared settings" if job.shared else where
-    refusal = next((rule.refusal for rule in batch.rules if rule.refusal), None)
+    refusal = batch.refusal() if len(batch.rows) < job.count else None
     if not batch.rows:
         if refusal:
             raise refusal

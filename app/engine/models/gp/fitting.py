@@ -5,6 +5,7 @@ import torch
 from scipy.optimize import minimize
 
 from app.domain.values import Array
+from app.engine import clock
 from app.engine.models.gp.process import GaussianProcess, Hyperparameters, Problem
 
 # In nats, and nats for each standard deviation of the prior: far less than the data can tell.
@@ -45,11 +46,24 @@ def fit(process: GaussianProcess, problem: Problem, starts: list[Hyperparameters
         first = (np.concatenate(list(process.load(start).saved().values())) - centre) / spread
         results.append(
             minimize(
-                objective, first, jac=True, method="L-BFGS-B", bounds=bounds.T, options=options
+                objective,
+                first,
+                jac=True,
+                method="L-BFGS-B",
+                bounds=bounds.T,
+                options=options,
+                callback=_stop_if_late,
             )
         )
+        if clock.is_past(clock.FITTING):
+            break
     for value in values:
         value.requires_grad_(False)
     best = min(results, key=lambda result: result.fun)
     place(best.x)
     return -float(best.fun)
+
+
+def _stop_if_late(_: Array) -> None:
+    if clock.is_past(clock.FITTING):
+        raise StopIteration

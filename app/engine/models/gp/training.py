@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.domain.values import Indices
+from app.engine import clock
 from app.engine.jobs import State
 from app.engine.models.data import Data
 from app.engine.models.gp.conditioned import ConditionedGP
@@ -49,7 +50,7 @@ class Trainer:
             "hyperparameters": process.saved(),
             "log_density": density,
             "signal": log_odds_of_signal(process, problem, density),
-            "form": form,
+            "form": [] if clock.is_past(clock.FITTING) else form,  # a fit cut short goes on later
             "fitted": count,
             "extremes": data.summary.extremes.tolist(),
             "restarted": count if restart else state["restarted"],

@@ -8,6 +8,7 @@ import torch
 
 from app.domain.algorithm import Neural
 from app.domain.values import Array
+from app.engine import clock
 from app.engine.jobs import State
 from app.engine.models.data import Data
 from app.engine.models.neural.sgld import SGLD
@@ -108,6 +109,8 @@ class Network(Surrogate):
             self._weights.grad = self._log_noise.grad = None
             misfit.mean().backward()  # type: ignore[no-untyped-call]
             self._sampler.step()
+            if clock.is_past(clock.FITTING):
+                break
         if not self._weights.isfinite().all():
             raise FloatingPointError("the SGLD chain diverged; lower its learning_rate")
         # With no prior, the log noise would wander off wherever the floor makes it irrelevant.
