@@ -10,7 +10,7 @@ from math import inf, isfinite
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, SkipValidation, field_validator, model_validator
+from pydantic import Field, SkipValidation, ValidationInfo, field_validator, model_validator
 
 from app.domain.errors import Unlisted, invalid, not_among, shown
 from app.domain.grid import ROUNDING, Grid
@@ -117,11 +117,16 @@ class RangeParameter(BaseParameter):
     log: bool = False
     """Search and model on a logarithmic scale."""
 
+    @field_validator("low", "high")
+    @classmethod
+    def _check_given(cls, bound: float | None, info: ValidationInfo) -> float | None:
+        if bound is None and not info.data.get("context"):
+            raise ValueError("is required, but for context")
+        return bound
+
     @model_validator(mode="after")
     def _check_range(self) -> Self:
         low, high = self.limits
-        if self.is_open and not self.context:
-            raise ValueError('"low" and "high" are needed; only context may leave them out')
         if self.is_open and "step" in self.model_fields_set and self.step not in (None, 1):
             raise ValueError('a "step" needs "low" and "high"')
         if low >= high:
@@ -165,9 +170,9 @@ class FloatParameter(RangeParameter):
     """A real number between two bounds, on a grid if `step` is given."""
 
     type: Literal["float"]
-    low: Bound | None = None
+    low: Bound | None = Field(default=None, validate_default=True)
     """Only context may leave out `low` and `high`."""
-    high: Bound | None = None
+    high: Bound | None = Field(default=None, validate_default=True)
     step: Annotated[float, Field(gt=0)] | None = None
 
     @model_validator(mode="after")
@@ -190,9 +195,9 @@ class IntParameter(RangeParameter):
     """A whole number between two bounds, both included."""
 
     type: Literal["int"]
-    low: IntBound | None = None
+    low: IntBound | None = Field(default=None, validate_default=True)
     """Only context may leave out `low` and `high`."""
-    high: IntBound | None = None
+    high: IntBound | None = Field(default=None, validate_default=True)
     step: Annotated[int, Field(ge=1, le=10**15), WHOLE] = 1
 
     def read(self, given: Setting | None) -> Setting:

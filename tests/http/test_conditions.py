@@ -133,7 +133,7 @@ def test_a_running_study_gains_and_loses_a_condition(new, http):
             {"constraints": ["3 * a >= b"]},
             "write not (s) or",
         ),
-        ([{"name": "a", "type": "float"}], {}, "only context"),
+        ([{"name": "a", "type": "float"}], {}, "but for context"),
         ([{"name": "a", "type": "float", "context": True, "step": 0.5}], {}, "step"),
     ],
 )
