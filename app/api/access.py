@@ -1,15 +1,20 @@
-"""Who may call: whoever has the key or, if there is none, programs on this machine."""
+"""Who may call: whoever has a key or, while there is none, programs on this machine."""
 
 import ipaddress
 import re
 import secrets
 
+from fastapi.routing import iter_route_contexts
 from pydantic import SecretStr
 from starlette.datastructures import Headers
+from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api.problems import refusal_response
-from app.domain.errors import Forbidden, ReadOnly, Refusal, Unauthorised
+from app.api.roles import role_for
+from app.domain.access import FULL_KEY, KEYLESS, READ_ONLY_KEY, Caller
+from app.domain.errors import Forbidden, Refusal, Unauthorised, Unavailable, no_study
+from app.studies.keys import PREFIX, Lookup
 
 PUBLIC_PATHS = frozenset({"/", "/health", "/docs", "/openapi.json"})
 PUBLIC_FOLDER = "/static/"
@@ -17,11 +22,13 @@ _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9.]+))(?::[0-9]+)
 _PROXY_HEADER = re.compile(
     r"via|cdn-loop|.*forwarded.*|.*(real|client|connecting)-?ip|x-(original|envoy|arr|proxy)-.*"
 )
-_QUESTIONS = re.compile(r"/studies/[^/]+/(predict|recommend|slices)")
 
 
 class Access:
-    """Middleware, so that it holds for every route and however the service was started."""
+    """Middleware, so that it holds for every route and however the service was started.
+
+    Routes get a service that acts for the caller, and finds no study outside the key's pattern.
+    """
 
     def __init__(
         self, app: ASGIApp, key: SecretStr | None, read_only_key: SecretStr | None
@@ -30,42 +37,87 @@ class Access:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            if scope["type"] == "http" and self.key:
-                _check_key(scope, self.key, self.read_only_key)
-            elif scope["type"] == "http":
-                _check_local(scope)
+            if scope["type"] == "http":
+                await self._admit(scope)
         except Refusal as refusal:
             await refusal_response(refusal)(scope, receive, send)
         else:
             await self.app(scope, receive, send)
+
+    async def _admit(self, scope: Scope) -> None:
+        state, path = scope["state"], route_path(scope)
+        if path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDER):
+            return await self._check_public(scope)
+        caller = await self._identify(scope)
+        state["service"], state["by"] = state["service"].acting_for(caller), caller.name
+        if caller.studies or not caller.may("manage"):
+            _check_route(scope, caller)
+        return None
+
+    async def _check_public(self, scope: Scope) -> None:
+        try:
+            if not self.key:
+                _check_local(scope)
+        except Forbidden:
+            if not await _keys_exist(scope["state"]["keys"]):
+                raise
+
+    async def _identify(self, scope: Scope) -> Caller:
+        scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
+        secret = token.strip() if scheme.lower() == "bearer" else ""
+        if _matches(secret, self.key):
+            return FULL_KEY
+        if _matches(secret, self.read_only_key):
+            return READ_ONLY_KEY
+        keys: Lookup = scope["state"]["keys"]
+        if secret.startswith(PREFIX) and (caller := (await keys.find(secret)).caller):
+            return caller
+        if self.key or await _keys_exist(keys, surely=route_path(scope) != "/metrics"):
+            raise Unauthorised(
+                "send the header Authorization: Bearer <key>, with the service's ASKTELL_API_KEY "
+                "or a key from `asktell keys add` that has not been revoked"
+            )
+        _check_local(scope)
+        return KEYLESS
+
+
+async def _keys_exist(keys: Lookup, surely: bool = False) -> bool:
+    """What names no study is still served while the database is away, as it was when last seen."""
+    try:
+        return (await keys.find("")).keys_exist
+    except Unavailable:
+        if surely:
+            raise
+        return keys.keys_existed
 
 
 def route_path(scope: Scope) -> str:
     return scope["path"].removeprefix(scope.get("root_path", ""))
 
 
-def _check_key(scope: Scope, key: SecretStr, read_only_key: SecretStr | None) -> None:
-    path, method = route_path(scope), scope["method"]
-    if path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDER):
-        return
-    scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
-    writes, reads = _matches(token, key), _matches(token, read_only_key)
-    if scheme.lower() != "bearer" or not (writes or reads):
-        raise Unauthorised("send the header Authorization: Bearer <the service's ASKTELL_API_KEY>")
-    harmless = method in ("GET", "HEAD") or (method == "POST" and _QUESTIONS.fullmatch(path))
-    if reads and not harmless:
-        raise ReadOnly("this key can read, predict and recommend; a change needs ASKTELL_API_KEY")
+def _check_route(scope: Scope, caller: Caller) -> None:
+    """Before the body is read, and before the request waits behind the study's others."""
+    for route in iter_route_contexts(scope["app"].routes):
+        match, found = route.matches(scope)
+        if match == Match.FULL:
+            caller.require(role_for(scope["method"], route.endpoint))
+            if (study := found["path_params"].get("name")) and not caller.sees(study):
+                raise no_study(study)
+            return
 
 
-def _matches(token: str, key: SecretStr | None) -> bool:
+def _matches(secret: str, key: SecretStr | None) -> bool:
     """In constant time."""
     return key is not None and secrets.compare_digest(
-        token.strip().encode("latin-1"), key.get_secret_value().strip().encode()
+        secret.encode("latin-1"), key.get_secret_value().strip().encode()
     )
 
 
 def _check_local(scope: Scope) -> None:
-    headers, advice = Headers(scope=scope), "set ASKTELL_API_KEY on the service to allow it"
+    headers, advice = (
+        Headers(scope=scope),
+        "to allow it, set ASKTELL_API_KEY or run `asktell keys add`",
+    )
     caller = scope["client"][0] if scope.get("client") else ""
     # A proxy on this machine would make every caller look local.
     if not is_loopback(caller) or _proxied(scope["http_version"], headers):

@@ -19,6 +19,7 @@ from app.api.routes import ROUTERS
 from app.api.tracing import Tracing
 from app.settings import Settings
 from app.storage.database import Database
+from app.studies.keys import Lookup
 from app.studies.service import running
 from app.studies.workers import Compute, LocalWorkers
 lazy from app.studies.cluster import DaskWorkers  # Dask is slow to import
@@ -42,12 +43,15 @@ def create_app(
         log.info("studies are stored in %s", opened.location)
         if key and not settings.api_key:
             log.info("the API key is kept in %s; `asktell key` shows it", settings.api_key_file)
-        if not key and not is_loopback(settings.host):
+        keys = Lookup(opened)
+        if (await keys.find("")).keys_exist:
+            log.info("callers need a key; `asktell keys list` shows the named ones")
+        elif not key and not is_loopback(settings.host):
             log.warning("ASKTELL_API_KEY is not set, so only callers on this machine are answered")
         measured = Measured(compute or _workers(settings), metrics)
         async with running(opened, measured, settings.workers) as service:
             _tune_interpreter()
-            yield {"service": service, "metrics": metrics}
+            yield {"service": service, "metrics": metrics, "keys": keys}
         log.info("stopped")
         logs.flush()
 

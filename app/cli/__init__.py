@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from app.cli import demo, local, remote
+from app.cli import demo, keys, local, remote
 
 commands = typer.Typer(
     help="An optimisation service for laboratories: ask for an experiment, tell it the result.",
@@ -15,6 +15,7 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.add_typer(local.commands)
+commands.add_typer(keys.commands)
 commands.add_typer(demo.commands)
 commands.add_typer(remote.commands)
 

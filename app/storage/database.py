@@ -98,7 +98,7 @@ class Database:
         def transact() -> Result:
             nonlocal committing
             with self.engines.turn if writing else nullcontext(), engine.begin() as connection:
-                result = work(self.engines.store(connection, writing))
+                result = work(self.engines.store(connection, writing, self.caller))
                 committing = writing
             return result
 

@@ -22,10 +22,12 @@ from sqlalchemy import (
 )
 
 from app.domain.about import About
+from app.domain.access import Caller
 from app.domain.definition import Definition
 from app.domain.table import Record
 from app.domain.trials import Trial
 from app.domain.values import Point
+from app.storage.keys import Keys
 from app.storage.statements import Statement, prepared
 from app.storage.tables import candidates, definitions, replies, retired_names, studies, trials
 
@@ -107,15 +109,18 @@ def _token() -> str:
 
 
 class Store:
-    def __init__(self, connection: Connection, writing: bool) -> None:
+    """A study is reached through its head, and only those that the `caller` sees are found."""
+
+    def __init__(self, connection: Connection, writing: bool, caller: Caller) -> None:
         self._connection, self._execute, self._writing = connection, connection.execute, writing
+        self.caller, self.keys = caller, Keys(connection)
         self.draft: Draft | None = None
         """If set, `save`, `revise`, `describe` and `add_reply` add to it, and write nothing."""
 
     def head(self, name: str) -> Head | None:
         """In a transaction that writes, this also locks the study."""
         row = self._execute(_LOCKED_HEAD if self._writing else _HEAD, {"study": name}).first()
-        head = Head(*row) if row else None
+        head = Head(*row) if row and self.caller.sees(name) else None
         if self.draft:
             self.draft.heads[name] = head
         return head
@@ -137,12 +142,15 @@ class Store:
         else:
             self._connection.exec_driver_sql(*ready)
 
-    def heads(self) -> list[Head]:
-        return sorted((Head(*row) for row in self._execute(_HEADS)), key=lambda head: head.name)
+    def heads(self, hidden: bool = False) -> list[Head]:
+        """With `hidden`, those too that no answer may name."""
+        heads = sorted(map(Head._make, self._execute(_HEADS)), key=lambda head: head.name)
+        return [head for head in heads if hidden or self.caller.sees(head.name)]
 
-    def heads_named(self, names: Collection[str]) -> dict[str, Head]:
+    def heads_named(self, names: Collection[str], hidden: bool = False) -> dict[str, Head]:
         """Those that exist. None is locked."""
-        rows = self._execute(_HEADS_NAMED, {"names": list(names)}) if names else ()
+        names = [name for name in names if hidden or self.caller.sees(name)]
+        rows = self._execute(_HEADS_NAMED, {"names": names}) if names else ()
         return {head.name: head for head in map(Head._make, rows)}
 
     def add_study(self, definition: Definition, points: list[Point] | None, now: datetime) -> Head:

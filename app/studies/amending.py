@@ -15,6 +15,7 @@ from app.domain.table import Table
 from app.engine.jobs import State
 from app.storage.store import Head, Store
 from app.studies.catalogue import check_workable, read
+from app.studies.learning import keeping_hidden
 from app.studies.messages import StudyView
 from app.studies.presenting import abridged
 from app.studies.service import Service
@@ -46,7 +47,7 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
         return head, store.definitions(head)
 
     seen, past = await service.database.read(history)
-    definition = amendment.applied_to(past[-1])
+    definition = keeping_hidden(service.caller, amendment, past[-1]).applied_to(past[-1])
     texts = texts_of(amendment)
 
     def describe(store: Store, head: Head, _: Study) -> bool:

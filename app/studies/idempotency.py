@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from pydantic import BaseModel
 
+from app.domain.access import Caller
 from app.domain.errors import KeyReused, shown
 from app.storage.store import Head, Store, StoredReply
 from app.studies.encoding import as_json
@@ -36,10 +37,10 @@ class Once:
         stored = self.key and store.reply(head, self.route, self.key)
         if not stored:
             return None
-        if stored.fingerprint != self._fingerprint:
-            raise KeyReused(
-                f"the Idempotency-Key {shown(self.key)} was used with another body or query"
-            )
+        if stored.fingerprint != self._seen_by(store.caller):
+            same = stored.fingerprint.startswith(self._fingerprint)
+            how = "by a key for other studies" if same else "with another body or query"
+            raise KeyReused(f"the Idempotency-Key {shown(self.key)} was used {how}")
         return Reply(stored.status, stored.body)
 
     def is_used(self, store: Store, head: Head) -> bool:
@@ -48,13 +49,18 @@ class Once:
     def keep(self, store: Store, head: Head, reply: Reply) -> Reply:
         """Call this in the transaction that does the work, so that both happen or neither."""
         if self.key:
-            store.add_reply(head, self.route, self.key, StoredReply(self._fingerprint, *reply))
+            stored = StoredReply(self._seen_by(store.caller), *reply)
+            store.add_reply(head, self.route, self.key, stored)
         return reply
 
     def prepare(self) -> None:
         """Work out now what `keep` needs, which takes a while for a large request."""
         if self.key:
             _ = self._fingerprint
+
+    def _seen_by(self, caller: Caller) -> str:
+        """An answer may name other studies, so it is repeated only to those who see the same."""
+        return self._fingerprint + (caller.studies or "")
 
     @cached_property
     def _fingerprint(self) -> str:

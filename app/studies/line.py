@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from app.domain.access import Caller
 from app.studies.idempotency import Once, Reply
 from app.studies.messages import SuggestRequest
 
@@ -16,6 +17,7 @@ MAX_JOINED = 16
 class Call:
     request: SuggestRequest
     once: Once
+    caller: Caller
     reply: Reply | None = None
 
 
@@ -40,6 +42,8 @@ class Line:
             if (
                 call is not first
                 and call.reply is None
+                # The first one's store serves them all, and its warnings may name other studies.
+                and call.caller.studies == first.caller.studies
                 and not any(each.shared or each.resume or each.seconds for each in (asked, other))
                 # As text, because `true` equals 1 but is not the same setting.
                 and (repr(other.context), other.constraints, other.explore)

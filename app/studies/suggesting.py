@@ -54,7 +54,7 @@ class _Plan:
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
-    call, line = Call(request, Once("suggest", key, request)), service.line(name)
+    call, line = Call(request, Once("suggest", key, request), service.caller), service.line(name)
     deadline = request.seconds and time.time() + request.seconds
     with line.joined(call):
         async with line.turn:
@@ -88,7 +88,7 @@ async def _serve(
     def commit(store: Store, head: Head, study: Study) -> list[tuple[Call, Reply]]:
         if not _still_holds(store, head, plan) or any(c.once.is_used(store, head) for c in party):
             return []
-        answers = _issue(store, head, study, [call.request for call in party], plan, proposal)
+        answers = _issue(store, head, study, party, plan, proposal)
         served = zip(party, answers, strict=False)  # the rest learn why in their own turn
         return [(call, call.once.keep(store, head, Reply.of(answer))) for call, answer in served]
 
@@ -240,7 +240,7 @@ def _issue(
     store: Store,
     head: Head,
     study: Study,
-    requests: list[SuggestRequest],
+    party: list[Call],
     plan: _Plan,
     proposal: Proposal | None,
 ) -> list[Suggestion]:
@@ -259,8 +259,9 @@ def _issue(
     why = proposal.shortage or "stop.max_trials leaves room for no more"
     remaining, answers = iter(plan.known + fresh), []
     # Each call gets a batch of its own, for only chance decides which calls wait together.
-    for batch, request in enumerate(requests, start=store.last_batch(head) + 1):
-        own = issue | {"worker": request.worker, "batch": batch}
+    for batch, call in enumerate(party, start=store.last_batch(head) + 1):
+        request = call.request
+        own = issue | {"worker": request.worker, "batch": batch, "by": call.caller.name}
         trials = [
             trial.model_copy(
                 update=own | {"parameters": study.in_context(trial.parameters, request.context)}

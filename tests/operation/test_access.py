@@ -110,7 +110,7 @@ def test_the_read_only_key_asks_anything_and_changes_nothing(tmp_path, caplog):
             (method, path.format(name=study.name, id=1))
             for path, methods in ok(http.get("/openapi.json"))["paths"].items()
             for method in methods
-            if method != "get" and not path.endswith(("/predict", "/recommend"))
+            if method != "get" and not path.endswith(("/predict", "/recommend", "/slices"))
         ]
         assert len(changes) >= 7
         for change in changes:

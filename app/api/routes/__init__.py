@@ -1,5 +1,5 @@
 """One use case for each route."""
 
-from app.api.routes import files, loop, model, monitoring, studies, trials
+from app.api.routes import callers, files, loop, model, monitoring, studies, trials
 
-ROUTERS = [module.routes for module in (loop, studies, trials, model, files, monitoring)]
+ROUTERS = [module.routes for module in (loop, studies, trials, model, files, callers, monitoring)]
