@@ -18,6 +18,7 @@ from sqlalchemy import make_url
 from app.storage import migrate
 from tests.support import history
 from tests.support.inline import inline_service
+from tests.support.keys import add_keys, bearer
 from tests.support.postgres import Postgres
 
 STORED = Path(__file__).with_name("stored")
@@ -34,7 +35,8 @@ def test_a_stored_database_opens_whole(tmp_path, database, revision):
     else:
         with psycopg.connect(database) as connection:
             connection.execute(file.read_text("utf-8"))
-    with inline_service(tmp_path, database=database) as http:
+    with inline_service(tmp_path, database=database, api_key="sesame") as http:
+        http.headers.update(bearer("sesame"))
         history.check(http, json.loads(file.with_suffix(".json").read_text()))
 
 
@@ -52,8 +54,12 @@ def store(folder, postgres):
         (f"sqlite:///{folder}/studies.db", sqlite_lines),
         (postgres.create_database(), postgres_lines),
     ]:
+        key = add_keys(url, ana=("manage",))["ana"]
         with inline_service(folder, database=url) as http:
-            exchanges = ",\n".join(map(json.dumps, history.fill(http)))
+            http.headers.update(key)
+            whoami = {"method": "GET", "url": "/whoami", "headers": key}
+            known = {"request": whoami, "answer": http.request(**whoami).json()}
+            exchanges = ",\n".join(map(json.dumps, [*history.fill(http), known]))
         file = STORED / f"{SCRIPTS.get_current_head()}-{make_url(url).drivername}.sql"
         file.write_text("\n".join(dump(url)) + "\n", "utf-8")
         file.with_suffix(".json").write_text(f"[{exchanges}]\n")
