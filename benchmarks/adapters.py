@@ -1,6 +1,6 @@
 """Campaigns inside Xopt, Optimas, libEnsemble, Blop and IvoryOS, and the time of their rounds.
 
-python -m benchmarks.adapters                  # installs them into .venv-hosts: 6 GB
+python -m benchmarks.adapters                  # installs them into .venv-hosts: 7 GB
 python -m benchmarks.adapters --python PATH    # an environment that has them, and pytest
 python -m benchmarks.adapters -k check_time    # other arguments go to pytest
 """

@@ -2,6 +2,7 @@
 
 from asktell.answers import (
     Best,
+    Caller,
     Estimate,
     ImportReport,
     Insight,
@@ -25,6 +26,7 @@ from asktell.tables import Table
 __all__ = [
     "FAILED",
     "Best",
+    "Caller",
     "Client",
     "Error",
     "Estimate",

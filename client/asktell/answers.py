@@ -185,6 +185,16 @@ class SourceInsight(Answer):
 
 
 @dataclass(frozen=True)
+class Caller(Answer):
+    """What a key allows."""
+
+    name: str | None
+    role: Literal["read", "run", "manage"]
+    studies: str | None
+    """Patterns for the names of the studies that it sees, divided by commas. None for all."""
+
+
+@dataclass(frozen=True)
 class StudyInfo(Answer):
     """A study's definition, and where it stands."""
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from asktell.answers import StudyInfo
+from asktell.answers import Caller, StudyInfo
 from asktell.connection import Connection, new_key
 from asktell.study import Study
 
@@ -63,6 +63,9 @@ class Client:
         return self._connection.call(
             list[StudyInfo], "GET", "/studies", query=query, field="studies"
         )
+
+    def whoami(self) -> Caller:
+        return self._connection.call(Caller, "GET", "/whoami")
 
     def wait_until_ready(self) -> None:
         """Return once the service can suggest, or raise `Unavailable` after `retry_for`."""

@@ -22,6 +22,7 @@ from tests.support.server import Server
 def test_a_campaign_uses_every_route(create, relay, http):
     client = relay.client()
     client.wait_until_ready()
+    assert (client.whoami().name, client.whoami().role) == (None, "manage")
     points = [{"x": n / 10} for n in range(11)]
     study = create(reals("x"), candidates=points, through=client)
     assert study.name in [info.name for info in client.studies()]

@@ -47,7 +47,7 @@ def test_the_plate_screen_finds_the_recipe(execute, client):
     study = client.study("plate-screen")
     trials = study.trials()
     for plate in (trials[:96], trials[96:192], trials[192:]):
-        assert len({trial.metadata["well"] for trial in plate}) == 96
+        assert len({trial.well for trial in plate}) == 96
         assert len({trial.parameters["temperature"] for trial in plate}) == 1
     assert study.best()[0].outcomes["yield"] > 80
 

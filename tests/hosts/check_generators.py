@@ -48,13 +48,13 @@ def test_optimas_reports_crashes_and_constraints(script, run):
 @pytest.mark.parametrize("kind", [Generator, gest.Generator])
 def test_xopt_with_every_kind_of_field(kind):
     def measure(inputs):
-        assert set(inputs) - {"_id"} == {"x", "n", "gas", "gain"}
-        if inputs["gas"] == "Xe":
+        assert set(inputs) - {"_id"} == {"x", "n", "valve", "gain"}
+        if inputs["valve"]:
             raise RuntimeError("arcing")
         return {"a": inputs["x"] * inputs["gain"], "b": inputs["n"], "drift": 0.5, "note": "ok"}
 
     vocs = VOCS(
-        variables={"x": [0, 1], "n": {1, 2, 4}, "gas": {"Ar", "Xe"}, "drift": "CONTEXTUAL"},
+        variables={"x": [0, 1], "n": {1, 2, 4}, "valve": {True, False}, "drift": "CONTEXTUAL"},
         objectives={"a": "MAXIMIZE", "b": "MINIMIZE"},
         constraints={"a": ["BOUNDS", 0.1, 1.9]},
         constants={"gain": 2},
@@ -62,7 +62,9 @@ def test_xopt_with_every_kind_of_field(kind):
     )
     generator = kind(vocs, context={"drift": 0.4})
     X = Xopt(
-        generator=generator, evaluator=Evaluator(function=measure, max_workers=3), strict=False
+        generator=generator,
+        evaluator=Evaluator(function=measure, executor=ThreadPoolExecutor(), max_workers=3),
+        strict=False,
     )
     for _ in range(4):
         X.step()
@@ -70,7 +72,7 @@ def test_xopt_with_every_kind_of_field(kind):
     assert len(trials) == len(X.data) == 12
     for trial, (_, row) in zip(trials, X.data.iterrows(), strict=True):
         assert trial.parameters["x"] == row["x"]
-        if row["gas"] == "Xe":
+        if row["valve"]:
             assert trial.status == "failed"
             assert "arcing" in trial.metadata["xopt_error_str"]
         else:
