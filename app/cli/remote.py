@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,12 +18,18 @@ ROWS_SHOWN = 5  # at each end
 
 
 @commands.command("list")
-def list_studies(url: Url = None) -> None:
+def list_studies(
+    tag: Annotated[
+        list[str] | None, typer.Option(help="Only those with this tag. Repeatable.")
+    ] = None,
+    url: Url = None,
+) -> None:
     """List the studies, with their trials counted by status."""
     with one_line_errors(), connect(url) as client:
-        studies = client.studies()
+        studies = client.studies(tag=tag)
     if not studies:
-        say(f"{client.url} has no studies yet. `asktell demo` makes one.")
+        none = "with those tags." if tag else "yet. `asktell demo` makes one."
+        say(f"{client.url} has no studies {none}")
         return
     statuses = ("completed", "failed", "pending", "queued")
     width = max(len("study"), *(len(study.name) for study in studies))
@@ -31,7 +37,8 @@ def list_studies(url: Url = None) -> None:
     for study in studies:
         counts = "  ".join(f"{study.raw['counts'][status]:{len(status)}}" for status in statuses)
         goals = ", ".join(f"{o['goal']} {o['name']}" for o in study.outcomes if o["goal"])
-        say(f"{study.name:{width}}  {counts}  {goals}{' (converged)' * bool(study.convergence)}")
+        goals += " (converged)" * bool(study.convergence)
+        say(f"{study.name:{width}}  {counts}  {goals}" + f'  "{study.title}"' * bool(study.title))
 
 
 @commands.command("import")
@@ -66,6 +73,9 @@ def import_file(
     hidden: Annotated[
         str | None, typer.Option(help="read or skip: for a workbook's hidden rows.")
     ] = None,
+    batch: Annotated[
+        int | None, typer.Option(help="The batch that the file's wells are of.")
+    ] = None,
     url: Url = None,
 ) -> None:
     """Add the results in a file to a study, all or nothing. Rows that it has are skipped."""
@@ -82,6 +92,7 @@ def import_file(
             trust_ids=trust_ids,
             unmeasured=unmeasured,
             hidden=hidden,
+            batch=batch,
         )
     _describe(report)
 
@@ -131,11 +142,20 @@ def export(
         typer.Argument(metavar="[FILE]", help="Where to write.", show_default="standard output"),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    status: Annotated[
+        Literal["queued", "pending", "completed", "failed", "abandoned"] | None,
+        typer.Option(help="Only the trials that have it."),
+    ] = None,
+    batch: Annotated[int | None, typer.Option(help="Only the trials of this batch.")] = None,
+    view: Annotated[
+        Literal["bench"] | None,
+        typer.Option(help="The short sheet to fill in, by default of the pending trials."),
+    ] = None,
     url: Url = None,
 ) -> None:
-    """Write every trial of a study as CSV, which `import` takes back."""
+    """Write a study's trials as CSV, which `import` takes back."""
     with one_line_errors(), connect(url) as client:
-        content = client.study(name).export_csv()
+        content = client.study(name).export_csv(status, batch=batch, view=view)
         if file and file.exists() and not force:
             raise failure(f"{file} exists; add --force to replace it")
         if file:

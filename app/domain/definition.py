@@ -18,9 +18,12 @@ MAX_SOURCES = 100
 MAX_OUTCOMES = 100
 MAX_CONSTRAINTS = 200
 MAX_CANDIDATES = 250_000
+MAX_CANDIDATE_LABELS = 10  # at their longest, they still fit a trial's metadata
 
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_~-][A-Za-z0-9._~-]*$", max_length=128)]
 Sources = Annotated[list[StudyName], Field(max_length=MAX_SOURCES)]
+LabelNames = Annotated[list[Label], Field(max_length=MAX_CANDIDATE_LABELS)]
+Points = Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT]
 Constraints = Annotated[list[str], Field(max_length=MAX_CONSTRAINTS)]
 
 
@@ -158,6 +161,8 @@ class Definition(Value):
     constraints: Constraints = []
     """Expressions over parameters hold for every suggestion; those over outcomes are modelled."""
     safe: Safe | None = None
+    candidate_labels: LabelNames = []
+    """Keys of the candidates that are not parameters. Each trial gets them as metadata."""
     learn_from: Sources = []
     """Studies on this service whose results, present and future, inform this one."""
     cost: str | None = None
@@ -190,9 +195,7 @@ def _defining(request: Value) -> dict[str, Any]:
 class NewStudy(About, Definition):
     """The definition of a study."""
 
-    candidates: (
-        Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT] | None
-    ) = None
+    candidates: Points | None = None
     """Suggest from these points alone. They leave out context parameters and the fidelity."""
 
     def definition(self, seed: int | None) -> Definition:
@@ -207,6 +210,10 @@ class Amendment(Value):
     constraints: Constraints | None = None
     safe: Safe | None = None
     """Null removes it."""
+    candidates: Points | None = None
+    """Under today's names. Null removes the list, and its labels."""
+    candidate_labels: LabelNames | None = None
+    """They can change only together with the candidates."""
     learn_from: Sources | None = None
     cost: str | None = None
     """Null removes it."""
@@ -220,7 +227,12 @@ class Amendment(Value):
     tags: Tags | None = None
 
     def applied_to(self, definition: Definition) -> Definition:
-        given = _defining(self)
+        given, labels = _defining(self), self.candidate_labels
+        if "candidates" not in self.model_fields_set:
+            if labels not in (None, definition.candidate_labels):
+                raise invalid('new labels need the "candidates" too', "candidate_labels")
+        elif self.candidates is None:
+            given["candidate_labels"] = labels or []
         nullable = ("safe", "cost", "expire_after")
         return definition.model_copy(
             update={n: v for n, v in given.items() if v is not None or n in nullable}

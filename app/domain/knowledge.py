@@ -9,6 +9,8 @@ from app.domain.study import Study
 def check_knowledge(study: Study) -> None:
     definition = study.definition
     for index, parameter in enumerate(definition.parameters):
+        with within("parameters", index):
+            _check_keys(study, parameter)
         if parameter.prior:
             with within("parameters", index, "prior"):
                 _check_prior(parameter, parameter.prior)
@@ -28,14 +30,24 @@ def check_knowledge(study: Study) -> None:
                 raise invalid(f"{shown(name)} is this study itself, or is listed twice")
 
 
+def _check_keys(study: Study, parameter: Parameter) -> None:
+    """What is said of a value may stay after the value has been retired."""
+    if not (keys := parameter.named_codes):
+        return
+    ever = {key for version in study.versions[parameter.name] for key in version.named_codes}
+    for field in ("descriptors", "smiles"):
+        for key in sorted(set(getattr(parameter, field, None) or ()) - ever):
+            raise invalid(f"{field}: {not_among(key, 'one of the values', keys)}")
+    for key in sorted(set(getattr(parameter.prior, "weights", None) or ()) - ever):
+        raise invalid(not_among(key, "one of the values", keys), "prior", "weights", key)
+
+
 def _check_prior(parameter: Parameter, prior: Prior) -> None:
     if parameter.context or parameter.fidelity:
         raise invalid("context and fidelity have no best value to expect")
     if prior.weights is not None:
         if not (keys := parameter.named_codes):
             raise invalid('a range takes "mean" and "std"', "weights")
-        for key in (key for key in prior.weights if key not in keys):
-            raise invalid(not_among(key, "one of the values", keys), "weights", key)
         if not any(prior.weights.get(key, 1) for key in keys):
             raise invalid("at least one value needs a weight above 0", "weights")
     elif not parameter.limits:

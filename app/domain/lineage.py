@@ -127,13 +127,16 @@ def with_retired(new: Variable, old: Variable | None) -> Variable:
     values = following.get(None, []) + [v for n in new.values for v in (n, *following.get(n, []))]
     fields: dict[str, Any] = dict(new) | {"values": values}
     if isinstance(new, CategoricalParameter) and new.descriptors:
-        rows = list(new.descriptors.values())
+        rows = [new.descriptors[key] for key in new.named_codes]
         average = {name: sum(row[name] for row in rows) / len(rows) for name in rows[0]}
         earlier = getattr(old, "descriptors", None) or {}
+        given = {
+            key: earlier.get(key, {}) | new.descriptors.get(key, {}) for key in map(str, values)
+        }
         fields["descriptors"] = {
-            key: average | {k: v for k, v in earlier.get(key, {}).items() if k in average}
-            for key in map(str, values)
-        } | new.descriptors
+            key: average | {k: v for k, v in row.items() if k in average}
+            for key, row in given.items()
+        }
     if isinstance(new, CategoricalParameter) and new.smiles:
         fields["smiles"] = (getattr(old, "smiles", None) or {}) | new.smiles
     return type(new).model_construct(**{name: fields[name] for name in type(new).model_fields})

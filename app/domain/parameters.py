@@ -293,12 +293,10 @@ class CategoricalParameter(ListParameter):
 
     @model_validator(mode="after")
     def _check_smiles(self) -> Self:
-        if self.smiles is not None:
-            keys = self.named_codes
-            if unknown := sorted(self.smiles.keys() - keys):
-                raise ValueError("smiles: " + not_among(unknown[0], "one of the values", keys))
-            if missing := [key for key in keys if key not in self.smiles]:
-                raise ValueError(f"smiles lacks {shown(missing)}")
+        if self.smiles is None:
+            return self
+        if missing := [key for key in self.named_codes if key not in self.smiles]:
+            raise ValueError(f"smiles lacks {shown(missing)}")
         return self
 
     @model_validator(mode="after")
@@ -306,13 +304,13 @@ class CategoricalParameter(ListParameter):
         if self.descriptors is None:
             return self
         keys = [str(value) for value in self.values]
-        if unknown := sorted(self.descriptors.keys() - set(keys)):
-            raise ValueError("descriptors: " + not_among(unknown[0], "one of the values", keys))
-        names = {name for row in self.descriptors.values() for name in row}
+        if missing := [key for key in keys if key not in self.descriptors]:
+            raise ValueError(f"descriptors lack {shown(missing)}")
+        names = {name for key in keys for name in self.descriptors[key]}
         if not 1 <= len(names) <= MAX_DESCRIPTORS:
             raise ValueError(f"descriptors must give 1 to {MAX_DESCRIPTORS} numbers for each value")
         for key in keys:
-            if missing := sorted(names - self.descriptors.get(key, {}).keys()):
+            if missing := sorted(names - self.descriptors[key].keys()):
                 raise ValueError(f"descriptors lack {shown(missing)} for {shown(key)}")
         return self
 

@@ -37,7 +37,6 @@ def _check_size(text: str) -> str:
 PlateName = Annotated[
     str, Field(pattern=r"^[1-9][0-9]?x[1-9][0-9]?$", examples=["8x12"]), AfterValidator(_check_size)
 ]
-Well = Annotated[str, Field(pattern=r"^[A-Z]{1,2}[1-9][0-9]?$")]
 
 
 class Layout(NamedTuple):

@@ -1,5 +1,6 @@
 """Every query, within one transaction."""
 
+import json
 import secrets
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, Protocol, cast
 
 from sqlalchemy import (
+    ColumnElement,
     Connection,
     Insert,
     Select,
@@ -18,15 +20,16 @@ from sqlalchemy import (
     func,
     insert,
     select,
+    text,
     update,
 )
 
 from app.domain.about import About
 from app.domain.access import Caller
+from app.domain.candidates import Listed
 from app.domain.definition import Definition
 from app.domain.table import Record
 from app.domain.trials import Trial
-from app.domain.values import Point
 from app.storage.keys import Keys
 from app.storage.statements import Statement, prepared
 from app.storage.tables import candidates, definitions, replies, retired_names, studies, trials
@@ -53,6 +56,8 @@ class Head(NamedTuple):
 class StoredRecord(Record, Protocol):
     @property
     def edit(self) -> int: ...
+    @property
+    def batch(self) -> int | None: ...
 
 
 @dataclass
@@ -84,7 +89,7 @@ _TRIALS = select(*(trials.c[name] for name in Trial.model_fields)).where(_OF_STU
 _TRIALS_BY_ID = _TRIALS.where(trials.c.id.in_(bindparam("ids", expanding=True)))
 _RECORDS_SINCE = select(
     *trials.c["id", "edit", "status", "source", "parameters", "suggested"],
-    *trials.c["outcomes", "censored", "noise", "gradients"],
+    *trials.c["outcomes", "censored", "noise", "gradients", "batch"],
 ).where(_OF_STUDY, trials.c.edit > bindparam("since"))
 _LAST_EDIT = select(func.max(trials.c.edit)).where(_OF_STUDY, trials.c.edit <= bindparam("up_to"))
 _LAST_BATCH = select(func.max(trials.c.batch)).where(_OF_STUDY)
@@ -95,6 +100,13 @@ _REPLY = select(*replies.c["fingerprint", "status", "body"]).where(
 )
 _INSERT_REPLY = insert(replies)
 _INSERT_DEFINITION = insert(definitions)
+# The list comes as text, because encoding a long one would hold up the writer.
+_INSERT_CANDIDATES = insert(candidates).values(points=text(":listed"))
+_UPDATE_CANDIDATES = (
+    update(candidates)
+    .where(candidates.c.study_id == bindparam("study"))
+    .values(points=text(":listed"))
+)
 _EDIT_STEP = 2**28  # at most, which leaves room for 3e10 writes
 _IDS_AT_ONCE = 10_000  # databases limit the parameters of one statement
 _ROWS_AT_ONCE = 1000  # so that a large write needs little memory
@@ -115,7 +127,7 @@ class Store:
         self._connection, self._execute, self._writing = connection, connection.execute, writing
         self.caller, self.keys = caller, Keys(connection)
         self.draft: Draft | None = None
-        """If set, `save`, `revise`, `describe` and `add_reply` add to it, and write nothing."""
+        """If set, the methods that change a study add to it, and write nothing."""
 
     def head(self, name: str) -> Head | None:
         """In a transaction that writes, this also locks the study."""
@@ -153,7 +165,8 @@ class Store:
         rows = self._execute(_HEADS_NAMED, {"names": names}) if names else ()
         return {head.name: head for head in map(Head._make, rows)}
 
-    def add_study(self, definition: Definition, points: list[Point] | None, now: datetime) -> Head:
+    def add_study(self, definition: Definition, listed: str | None, now: datetime) -> Head:
+        """`listed` is the JSON of its candidates."""
         retired = select(retired_names.c.last_trial_id).where(
             retired_names.c.name == definition.name
         )
@@ -169,15 +182,17 @@ class Store:
         )
         head = Head(*created.one())
         self._add_definition(head, definition, revision=1)
-        if points is not None:
-            self._execute(insert(candidates), {"study_id": head.id, "points": points})
+        if listed is not None:
+            self._write(_INSERT_CANDIDATES, {"study_id": head.id, "listed": listed})
         return head
 
-    def revise(self, head: Head, definition: Definition) -> None:
-        self._add_definition(head, definition, head.revision + 1)
+    def revise(self, head: Head, definition: Definition) -> Head:
+        head = head._replace(revision=head.revision + 1, token=_token())
+        self._add_definition(head, definition, head.revision)
         self._write(
-            _UPDATE_STUDY, {"study": head.id, "revision": head.revision + 1, "token": _token()}
+            _UPDATE_STUDY, {"study": head.id, "revision": head.revision, "token": head.token}
         )
+        return head
 
     def _add_definition(self, head: Head, definition: Definition, revision: int) -> None:
         # As it was given, so that what was left to the defaults follows those of later versions.
@@ -210,13 +225,36 @@ class Store:
         bodies = self._execute(query.order_by(definitions.c.revision)).scalars()
         return [Definition.model_validate(body) for body in bodies]
 
-    def candidates(self, head: Head) -> list[Point] | None:
-        query = select(candidates.c.points).where(candidates.c.study_id == head.id)
-        return cast(list[Point] | None, self._execute(query).scalar())
+    def candidates(self, head: Head) -> Listed | None:
+        if (listed := self.candidates_json(head)) is None:
+            return None
+        # The parser lets other threads run only while it calls back.
+        points = json.loads(listed, object_hook=lambda point: point)
+        return Listed(points, self._of_candidates(head, candidates.c.revision))
 
-    def candidates_json(self, head: Head) -> str:
-        query = select(candidates.c.points.cast(Text)).where(candidates.c.study_id == head.id)
-        return self._execute(query).scalar() or "[]"
+    def candidates_json(self, head: Head) -> str | None:
+        listed = self._of_candidates(head, candidates.c.points.cast(Text))
+        return None if listed == "null" else listed
+
+    def replaced_candidates(self, head: Head) -> list[str | None]:
+        """The digest of each earlier list, and None for a time without one."""
+        return self._of_candidates(head, candidates.c.replaced) or []
+
+    def replace_candidates(self, head: Head, listed: str | None, former: str | None) -> None:
+        """With the head's revision, and the digest of the `former` list."""
+        replaced = self._of_candidates(head, candidates.c.replaced)
+        row = {
+            "listed": listed or "null",
+            "revision": head.revision,
+            "replaced": list(dict.fromkeys([*(replaced or ()), former])),
+        }
+        if replaced is None:
+            self._write(_INSERT_CANDIDATES, {"study_id": head.id, **row})
+        else:
+            self._write(_UPDATE_CANDIDATES, {"study": head.id, **row})
+
+    def _of_candidates(self, head: Head, column: ColumnElement[Any]) -> Any:
+        return self._execute(select(column).where(candidates.c.study_id == head.id)).scalar()
 
     def state(self, head: Head) -> dict[str, Any]:
         return cast(dict[str, Any], self._execute(_STATE, {"study": head.id}).scalar_one())

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from app.domain import measurements
 from app.domain.about import About, texts_of
 from app.domain.amending import carried, is_same_model
-from app.domain.candidates import read_candidates
+from app.domain.candidates import Listed, read_candidates, withdrawn
 from app.domain.definition import Amendment, Definition
 from app.domain.errors import Unavailable, Unconfirmed
 from app.domain.judging import oddities
@@ -14,6 +14,7 @@ from app.domain.study import Study
 from app.domain.table import Table
 from app.engine.jobs import State
 from app.storage.store import Head, Store
+from app.studies.candidate_lists import GivenList
 from app.studies.catalogue import check_workable, read
 from app.studies.learning import keeping_hidden
 from app.studies.messages import StudyView
@@ -27,7 +28,11 @@ async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
 
     def about_trials(store: Store) -> list[str]:
         head, study = service.cache.open(store, name)
-        found = oddities(study, Table.of(study, store.trials(head, "pending")), "pending trial")
+        pending = store.trials(head, "pending")
+        found = oddities(study, Table.of(study, pending), "pending trial")
+        if amendment.candidates:
+            gone = withdrawn(study, service.cache.candidates(store, head), pending)
+            found += [f"pending trial {number}: {why}" for number, why in gone.items()]
         if amendment.outcomes:
             found += measurements.warnings(study, service.cache.snapshot(store, head).table)
         return found
@@ -42,28 +47,31 @@ async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
 async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
     """False if another change came between."""
 
-    def history(store: Store) -> tuple[Head, list[Definition]]:
+    def history(store: Store) -> tuple[Head, list[Definition], Listed | None]:
         head, _ = service.cache.open(store, name)
-        return head, store.definitions(head)
+        only_texts = amendment.model_fields_set <= About.model_fields.keys()
+        return head, store.definitions(head), None if only_texts else store.candidates(head)
 
-    seen, past = await service.database.read(history)
+    seen, past, listed = await service.database.read(history)
     definition = keeping_hidden(service.caller, amendment, past[-1]).applied_to(past[-1])
     texts = texts_of(amendment)
-
-    def describe(store: Store, head: Head, _: Study) -> bool:
-        store.describe(head, texts)
+    replaces = "candidates" in amendment.model_fields_set
+    same = definition.model_dump() == past[-1].model_dump()
+    given, former = GivenList(amendment.candidates), GivenList(listed.points if listed else None)
+    if same and not (replaces and await asyncio.to_thread(_is_news, given, listed, seen)):
+        if texts:
+            await service.change(name, lambda store, head, _: store.describe(head, texts), True)
         return True
-
-    if definition.model_dump() == past[-1].model_dump():
-        return not texts or await service.change(name, describe, brief=True)
-    points = await service.database.read(lambda store: store.candidates(seen))
+    if replaces:
+        listed = Listed(given.points, seen.revision + 1) if given.points else None
     new = await asyncio.to_thread(Study, definition, past)
-    candidates = await asyncio.to_thread(read_candidates, new, points)
+    candidates = await asyncio.to_thread(read_candidates, new, listed)
     await check_workable(service, new, candidates, past[-1].learn_from)
+    replacement = await asyncio.to_thread(lambda: (given.text, former.digest)) if replaces else None
 
-    def write(store: Store, head: Head, old: Study) -> bool:
+    def write(store: Store, head: Head, old: Study) -> Head | None:
         if head.definition != seen.definition:
-            return False
+            return None
         changed = {}
         if amendment.parameters or amendment.outcomes:
             changed = {trial.id: trial for trial in carried(old, new, store.trials(head))}
@@ -75,10 +83,22 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
         if not amendment.model_fields_set <= {"stop", "expire_after", *About.model_fields}:
             state = _fits(store.state(head)) if is_same_model(old.definition, definition) else {}
         store.save(head, list(changed.values()), state)
-        store.revise(head, definition)
-        return describe(store, head, old)
+        head = store.revise(head, definition)
+        if replacement:
+            store.replace_candidates(head, *replacement)
+        store.describe(head, texts)
+        return head
 
-    return await service.change(name, write)
+    if revised := await service.change(name, write):
+        service.cache.offer(revised, new, candidates)
+    return revised is not None
+
+
+def _is_news(given: GivenList, listed: Listed | None, head: Head) -> bool:
+    """After a change of the definition, even the same list is to be checked anew."""
+    if listed is None:
+        return given.points is not None
+    return listed.revision != head.revision or given.text != GivenList(listed.points).text
 
 
 def _fits(state: State) -> State:

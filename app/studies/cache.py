@@ -13,11 +13,10 @@ import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from app.domain.candidates import read_candidates
+from app.domain.candidates import Candidates, read_candidates, rows_of
 from app.domain.errors import StudyNotFound, shown
 from app.domain.study import Study
 from app.domain.table import Table
-from app.domain.values import Array
 from app.engine.jobs import Earlier, Snapshot
 from app.storage.store import Head, Store
 
@@ -28,40 +27,44 @@ DEFINITION_BYTES = 2**18  # a generous guess, which also caps the number of entr
 @dataclass(frozen=True)
 class _Entry:
     study: Study
-    candidates: Array | None
+    candidates: Candidates | None
     table: Table
     edits: NDArray[np.int64]
     """The edit that last wrote each trial of the table."""
+    batches: NDArray[np.int64]
+    """Of each trial, or 0."""
     edit: int | None
     """None while it holds only the definition, which is all that most requests need."""
 
     @classmethod
-    def empty(cls, study: Study, candidates: Array | None = None) -> _Entry:
-        return cls(study, candidates, Table.of(study, []), np.zeros(0, np.int64), edit=None)
+    def empty(cls, study: Study, candidates: Candidates | None = None) -> _Entry:
+        none = np.zeros(0, np.int64)
+        return cls(study, candidates, Table.of(study, []), none, none, edit=None)
 
     @cached_property
     def packed(self) -> bytes:
         return Earlier.pack(self.study, self.table)
 
     def size(self) -> int:
-        listed = 0 if self.candidates is None else self.candidates.nbytes
+        listed = 0 if self.candidates is None else self.candidates.size()
         numbers = 2 * len(self.table) * (len(self.study.parameters) + len(self.study.measured) + 1)
         return min(DEFINITION_BYTES + listed + 8 * numbers, BUDGET_BYTES)
 
     def caught_up(self, store: Store, head: Head) -> _Entry:
         """With the trials written since or, if the database has another past, with all anew."""
         records = store.records(head, since=self.edit or 0)
-        ids, edits = np.array([(r.id, r.edit) for r in records], np.int64).reshape(-1, 2).T
+        numbers = np.array([(r.id, r.edit, r.batch or 0) for r in records], np.int64)
+        ids, *news = numbers.reshape(-1, 3).T
         # Edits rise by random steps. So if the trials that were not written since have the same
         # last edit here and there, they have the same past.
         last = self.edits[~np.isin(self.table.ids, ids)].max(initial=0)
         if self.edit and last != store.last_edit(head, up_to=self.edit):
             return _Entry.empty(self.study, self.candidates).caught_up(store, head)
         table = self.table.updated(Table.of(self.study, records))
-        merged = np.zeros(len(table), np.int64)
-        merged[: len(self.edits)] = self.edits
-        merged[np.searchsorted(table.ids, ids)] = edits
-        return replace(self, table=table, edits=merged, edit=head.edit)
+        merged = np.zeros((2, len(table)), np.int64)
+        merged[:, : len(self.edits)] = self.edits, self.batches
+        merged[:, np.searchsorted(table.ids, ids)] = news
+        return replace(self, table=table, edits=merged[0], batches=merged[1], edit=head.edit)
 
 
 class Cache:
@@ -80,7 +83,19 @@ class Cache:
 
     def snapshot(self, store: Store, head: Head) -> Snapshot:
         entry = self._current(store, head)
-        return Snapshot(entry.study, entry.candidates, entry.table, store.state(head), head.turn)
+        rows = rows_of(entry.candidates)
+        return Snapshot(entry.study, rows, entry.table, store.state(head), head.turn)
+
+    def candidates(self, store: Store, head: Head) -> Candidates | None:
+        return self._current(store, head).candidates
+
+    def batches(self, store: Store, head: Head) -> NDArray[np.int64]:
+        """Of each trial in the snapshot's table, or 0."""
+        return self._current(store, head).batches
+
+    def offer(self, head: Head, study: Study, candidates: Candidates | None) -> None:
+        """What was just worked out for a new definition, so that it need not be read again."""
+        self._keep(head, _Entry.empty(study, candidates))
 
     def packed(self, store: Store, head: Head) -> bytes:
         """The study as a source for another."""
@@ -88,7 +103,7 @@ class Cache:
 
     def _current(self, store: Store, head: Head) -> _Entry:
         entry = self._entry(store, head)
-        if entry.edit is None:
+        if entry.edit is None and entry.candidates is None:
             entry = replace(entry, candidates=read_candidates(entry.study, store.candidates(head)))
         if entry.edit != head.edit:
             entry = self._keep(head, entry.caught_up(store, head))

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from app.domain import costs
 from app.domain.about import About, texts_of
 from app.domain.access import Caller
-from app.domain.candidates import read_candidates
+from app.domain.candidates import Candidates, Listed, read_candidates, rows_of
 from app.domain.definition import NewStudy
 from app.domain.errors import NameTaken, StudyNotEmpty, shown
 from app.domain.pairings import check_pairings
@@ -18,9 +18,9 @@ from app.domain.queue import stranded
 from app.domain.study import Study, known
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.domain.values import Array
 from app.engine.jobs import Check, Snapshot
 from app.storage.store import Head, Store
+from app.studies.candidate_lists import GivenList
 from app.studies.idempotency import Once, Reply
 from app.studies.learning import check_sources, learners, usable
 from app.studies.messages import Counts, StudyList, StudyView, TrustRegionView
@@ -30,15 +30,19 @@ from app.studies.service import Service
 
 async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     service.caller.require_sight(new.name)
-    once = Once("create", key, new)
+    once, given = Once("create", key, new), GivenList(new.candidates)
     await asyncio.to_thread(once.prepare)
+    listed = await asyncio.to_thread(lambda: given.text)
+    compared: set[Hashable] = set()  # so that a second run, which holds the writer, is quick
 
     def existing(store: Store) -> Reply | None:
         if not (head := store.head(new.name)):
             return None
         if earlier := once.earlier(store, head):
             return earlier
-        _check_same(service.caller, store, head, new)
+        if head.definition not in compared:
+            _check_same(service.caller, store, head, new, given)
+            compared.add(head.definition)
         return once.keep(store, head, Reply.of(standing(service, store, head).view()))
 
     # Rigs post their definition at every start, which must not need a worker.
@@ -48,24 +52,29 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     # Small enough for clients that hold every number as a double, or as 32 bits.
     definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
     study = await asyncio.to_thread(Study, definition)
-    candidates = await asyncio.to_thread(read_candidates, study, new.candidates)
+    candidates = await asyncio.to_thread(
+        read_candidates, study, Listed(new.candidates, 1) if new.candidates else None
+    )
     await check_workable(service, study, candidates)
 
-    def add(store: Store) -> Reply:
-        if reply := existing(store):
-            return reply
-        head = store.add_study(definition, new.candidates, datetime.now(UTC))
+    def add(store: Store) -> Reply | None:
+        if store.head(new.name):
+            return None
+        head = store.add_study(definition, listed, datetime.now(UTC))
         store.describe(head, texts_of(new))
-        snapshot = Snapshot(study, candidates, Table.of(study, []), {}, head.turn)
+        service.cache.offer(head, study, candidates)
+        snapshot = Snapshot(study, rows_of(candidates), Table.of(study, []), {}, head.turn)
         view = Standing(head, store.about(head), snapshot, {}, service.caller).view()
         return once.keep(store, head, Reply.of(view, status=201))
 
     async with service.lock(f"{new.name}/change"):
-        return await service.database.write(add)
+        while not reply:  # another caller may have created it meanwhile
+            reply = await service.database.write(add) or await service.database.change(existing)
+    return reply
 
 
 async def check_workable(
-    service: Service, study: Study, candidates: Array | None, kept: Collection[str] = ()
+    service: Service, study: Study, candidates: Candidates | None, kept: Collection[str] = ()
 ) -> None:
     """`kept` are the sources that the study has had so far."""
     check_pairings(study, has_candidates=candidates is not None)
@@ -73,15 +82,15 @@ async def check_workable(
         await service.database.read(lambda store: check_sources(service.cache, store, study, kept))
     structures = any(getattr(each, "smiles", None) for each in study.definition.parameters)
     if known(study.constraints).parts or study.cost or structures:
-        await service.run(study.name, Check(study, candidates))
+        await service.run(study.name, Check(study, rows_of(candidates)))
 
 
-def _check_same(caller: Caller, store: Store, head: Head, new: NewStudy) -> None:
+def _check_same(caller: Caller, store: Store, head: Head, new: NewStudy, given: GivenList) -> None:
     # Or the answer would tell whether a guess at a hidden source was right.
     held = [caller.visible(definition).essence() for definition in store.definitions(head)]
     wanted = caller.visible(new).essence() | ({"seed": held[0]["seed"]} if new.seed is None else {})
     differing = [] if wanted in held else [f for f in wanted if wanted[f] != held[-1][f]]
-    if new.candidates != store.candidates(head):
+    if not given.was_ever_of(store, head):
         differing.append("candidates")
     if differing:
         raise NameTaken(f"the study {shown(new.name)} exists with other {' and '.join(differing)}")
@@ -110,7 +119,7 @@ async def read_candidate_list(service: Service, name: str) -> Reply:
     listed = await service.database.read(
         lambda store: store.candidates_json(service.cache.open(store, name)[0])
     )
-    return Reply(200, f'{{"candidates":{listed}}}')
+    return Reply(200, f'{{"candidates":{listed or "[]"}}}')
 
 
 async def delete(service: Service, name: str, force: bool) -> None:

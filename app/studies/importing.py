@@ -8,17 +8,17 @@ from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from app.domain.access import Caller
+from app.domain.candidates import Candidates, rows_of
 from app.domain.errors import Unavailable
 from app.domain.study import Study
 from app.domain.table import Record
 from app.domain.trials import Side, Status, Trial
-from app.domain.values import Array, Point, Value
+from app.domain.values import Point, Value
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.presenting import abridged
 from app.studies.service import Service
 from app.studies.sheets import unmeasured
-from app.studies.sheets.fields import STAMP
 from app.studies.sheets.options import Options
 from app.studies.sheets.planning import Plan, Planner
 from app.studies.sheets.rows import Contents, MissingValue, Row, read_file
@@ -67,7 +67,7 @@ class Imported(Value):
 class _Seen(NamedTuple):
     head: Head
     study: Study
-    candidates: Array | None
+    candidates: Candidates | None
     trials: list[Trial]
 
 
@@ -97,7 +97,7 @@ async def import_file(
     def read(store: Store) -> Reply | _Seen:
         head, study = service.cache.open(store, name)
         return once.earlier(store, head) or _Seen(
-            head, study, service.cache.snapshot(store, head).candidates, store.trials(head)
+            head, study, service.cache.candidates(store, head), store.trials(head)
         )
 
     def drafted(seen: _Seen) -> _Draft:
@@ -131,15 +131,15 @@ async def import_file(
 
 
 def _draft(seen: _Seen, contents: Contents, options: Options, dry_run: bool) -> _Draft:
-    plan = Planner(seen.study, seen.head, seen.trials, contents, options.trust_ids).plan()
+    plan = Planner(seen.study, seen.head, seen.trials, seen.candidates, contents, options).plan()
     new, filled = list(plan.new.values()), {trial.id: trial for trial in plan.filled.values()}
     # The pending trials of an export really were under way.
-    if options.unmeasured is None and not contents.layout.column(STAMP):
+    if options.unmeasured is None and not contents.layout.is_export:
         blank = [trial for trial in new if trial.status == "pending"]
         rest = [filled.get(t.id, t) for t in seen.trials] + [
             t for t in new if t.status != "pending"
         ]
-        unmeasured.check(seen.study, seen.candidates, blank, rest)
+        unmeasured.check(seen.study, rows_of(seen.candidates), blank, rest)
     unrun, layout = set(plan.unrun), contents.layout
     rows = [row for row in contents.rows if row.number not in unrun]
     rows[PREVIEWED:-PREVIEWED] = []

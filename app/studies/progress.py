@@ -17,7 +17,7 @@ from app.studies.service import Service
 
 
 class Progress(Value):
-    """Every trial, by rising id. `ids`, `statuses`, `feasible` and each goal are equally long."""
+    """Every trial, by rising id. From `ids` to each of the `goals`, the lists are equally long."""
 
     model_config = ConfigDict(allow_inf_nan=True)  # what is missing is NaN here, and null in JSON
 
@@ -27,6 +27,7 @@ class Progress(Value):
     """Changes with the definition or a result, and so tells when to ask the model again."""
     ids: list[int]
     statuses: list[Status]
+    batches: list[int | None]
     feasible: list[bool]
     """Completed, and within the bounds and constraints, as `/best` judges it."""
     goals: dict[str, list[float | None]]
@@ -42,17 +43,18 @@ class Progress(Value):
 async def read(service: Service, name: str, known: str | None) -> Reply | None:
     """None, without reading any trial, if the `known` version still holds."""
 
-    def work(store: Store) -> tuple[str, Head, Study, Table] | None:
+    def work(store: Store) -> tuple[str, Head, Study, Table, Indices] | None:
         head, study = service.cache.open(store, name)
         if (version := _digest(repr((head, store.about(head))).encode())) == known:
             return None
-        return version, head, study, service.cache.snapshot(store, head).table
+        table = service.cache.snapshot(store, head).table
+        return version, head, study, table, service.cache.batches(store, head)
 
     found = await service.database.read(work)
     return await asyncio.to_thread(lambda: Reply.of(_progress(*found))) if found else None
 
 
-def _progress(version: str, head: Head, study: Study, table: Table) -> Progress:
+def _progress(version: str, head: Head, study: Study, table: Table, batches: Indices) -> Progress:
     feasible = judging.feasible(study, table, study.constraints)
     # Unvalidated, as checking columns this long would stop every thread.
     return Progress.model_construct(
@@ -60,6 +62,7 @@ def _progress(version: str, head: Head, study: Study, table: Table) -> Progress:
         results_version=_results_version(head, table),
         ids=table.ids.tolist(),
         statuses=np.array(STATUSES, dtype=object)[table.statuses].tolist(),
+        batches=[batch or None for batch in batches.tolist()],
         feasible=feasible.tolist(),
         goals={g.name: table.at_target(study).values(study, g.name).tolist() for g in study.goals},
         best=table.ids[judging.best_among(study, table, feasible)].tolist(),

@@ -1,14 +1,17 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
+import asyncio
 import json
 import logging
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 
 from app.domain import costs, moves, queue, resuming
+from app.domain.candidates import Candidates, Labels, labels_for, withdrawn
 from app.domain.errors import (
     BudgetSpent,
     Infeasible,
@@ -51,6 +54,8 @@ class _Plan:
     warnings: list[str] = field(default_factory=list)
     outdated: list[Trial] = field(default_factory=list)
     """The worker's pending trials that are to be abandoned, as they are stored."""
+    labelled: Callable[[list[Point]], list[Labels]] | None = None
+    """Finds the labels of the points that are to be issued, if candidates have any."""
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
@@ -73,45 +78,59 @@ async def _serve(
     def read(store: Store) -> Reply | _Plan:
         head, study = service.cache.open(store, name)
         if earlier := first.once.earlier(store, head):
-            _check_repeatable(store, head, study, earlier)
+            _check_repeatable(store, head, study, service.cache.candidates(store, head), earlier)
             return earlier
         others = [] if study.travels else party[1:]  # each call's points start where its rig is
         party[1:] = [call for call in others if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
-        return _plan(store, head, for_model(service.cache, store, head), whole, deadline)
+        snapshot = for_model(service.cache, store, head)
+        return _plan(store, head, snapshot, service.cache.candidates(store, head), whole, deadline)
 
     plan = await service.database.read(read)
     if isinstance(plan, Reply):
         return [(first, plan)]
     proposal = await _propose(service, plan)
+    points = [each.parameters for each in (*plan.known, *(proposal.points if proposal else ()))]
+    labels = await asyncio.to_thread(plan.labelled, points) if plan.labelled else [{}] * len(points)
 
     def commit(store: Store, head: Head, study: Study) -> list[tuple[Call, Reply]]:
         if not _still_holds(store, head, plan) or any(c.once.is_used(store, head) for c in party):
             return []
-        answers = _issue(store, head, study, party, plan, proposal)
+        answers = _issue(store, head, study, party, plan, proposal, labels)
         served = zip(party, answers, strict=False)  # the rest learn why in their own turn
         return [(call, call.once.keep(store, head, Reply.of(answer))) for call, answer in served]
 
-    touched = len(plan.known) + len(plan.outdated) + (len(proposal.points) if proposal else 0)
+    touched = len(points) + len(plan.outdated)
     return await service.change(name, commit, brief=touched <= BRIEF_TRIALS)
 
 
-def _check_repeatable(store: Store, head: Head, study: Study, earlier: Reply) -> None:
+def _check_repeatable(
+    store: Store, head: Head, study: Study, candidates: Candidates | None, earlier: Reply
+) -> None:
     """The first answer may have been lost, and the study changed before the repeat came."""
     if head.revision == 1:
         return
     issued = store.trials_by_id(head, [trial["id"] for trial in json.loads(earlier.body)["trials"]])
     unrun = [trial for trial in issued.values() if not trial.completed_at]
     points = [trial.suggested or trial.parameters for trial in unrun]
-    if barred := objections(study, points, study.constraints):
+    barred = withdrawn(study, candidates, unrun)
+    barred |= {
+        unrun[i].id: why.detail for i, why in objections(study, points, study.constraints).items()
+    }
+    if barred:
         raise SuggestionOutdated(
-            f"this key was answered with trial {unrun[min(barred)].id}, which the study no longer "
-            f"allows: {barred[min(barred)].detail}. Ask again with a new Idempotency-Key"
+            f"this key was answered with trial {min(barred)}, which the study no longer "
+            f"allows: {barred[min(barred)]}. Ask again with a new Idempotency-Key"
         )
 
 
 def _plan(
-    store: Store, head: Head, snapshot: Snapshot, request: SuggestRequest, deadline: float | None
+    store: Store,
+    head: Head,
+    snapshot: Snapshot,
+    candidates: Candidates | None,
+    request: SuggestRequest,
+    deadline: float | None,
 ) -> _Plan:
     study, table = snapshot.study, snapshot.table
     scope, shared = scope_of(study, request), request.most_values
@@ -124,6 +143,7 @@ def _plan(
     reasons = (
         resuming.outdated(study, pending, request.context, scope.constraints) if pending else {}
     )
+    reasons = withdrawn(study, candidates, pending) | reasons
     outdated = [trial for trial in pending if trial.id in reasons]
     warnings = snapshot.warnings + abridged(
         [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
@@ -169,9 +189,9 @@ def _plan(
             deadline=deadline,
         )
     passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
-    return _Plan(
-        head, stop, [stored[trial.id] for trial in due], job, warnings + passed_over, outdated
-    )
+    labelled = partial(labels_for, study, candidates) if candidates and candidates.labels else None
+    known = [stored[trial.id] for trial in due]
+    return _Plan(head, stop, known, job, warnings + passed_over, outdated, labelled)
 
 
 def _position(
@@ -243,6 +263,7 @@ def _issue(
     party: list[Call],
     plan: _Plan,
     proposal: Proposal | None,
+    labels: list[Labels],
 ) -> list[Suggestion]:
     """An answer for each request, as far as the trials go."""
     dropped = [abandoned(trial) for trial in plan.outdated]
@@ -257,16 +278,20 @@ def _issue(
     ]
     issue = {"status": "pending", "issued_at": now, "expires_at": study.definition.expiry(now)}
     why = proposal.shortage or "stop.max_trials leaves room for no more"
-    remaining, answers = iter(plan.known + fresh), []
+    remaining, answers = zip(plan.known + fresh, labels, strict=True), []
     # Each call gets a batch of its own, for only chance decides which calls wait together.
     for batch, call in enumerate(party, start=store.last_batch(head) + 1):
         request = call.request
         own = issue | {"worker": request.worker, "batch": batch, "by": call.caller.name}
         trials = [
             trial.model_copy(
-                update=own | {"parameters": study.in_context(trial.parameters, request.context)}
+                update=own
+                | {
+                    "parameters": study.in_context(trial.parameters, request.context),
+                    "metadata": label | trial.metadata,
+                }
             )
-            for trial in islice(remaining, request.count)
+            for trial, label in islice(remaining, request.count)
         ]
         short = f"only {len(trials)} of {request.count} trials: {why}"
         warnings = plan.warnings + proposal.warnings + [short] * (len(trials) < request.count)

@@ -19,6 +19,7 @@ def test_the_trials_of_one_call_share_a_batch(new, http):
     assert places(first) == [(1, "A1"), (1, "A2"), (1, "B1")]
     assert study.suggest(worker="rig", resume=True, plate="2x2") == first
     assert places(study.suggest(2)) == [(2, None)] * 2
+    assert study.get("progress")["batches"] == [None, 1, 1, 1, 2, 2]
     study.observe({"trial": 2, "outcomes": {"y": 2}})
 
     assert [trial["id"] for trial in study.trials(batch=1, status="pending")] == [3, 4]

@@ -48,6 +48,9 @@ async def import_file(
         Unmeasured | None, Query(description="What rows without a result become.")
     ] = None,
     hidden: Annotated[Hidden | None, Query(description="For a workbook's hidden rows.")] = None,
+    batch: Annotated[
+        int | None, Query(ge=1, le=2**53, description="The batch that the file's wells are of.")
+    ] = None,
     key: Key = None,
 ) -> Response:
     """Add the results in a CSV, TSV or xlsx file, all or nothing. Known rows are skipped."""
@@ -66,16 +69,24 @@ async def import_file(
         trust_ids=trust_ids,
         unmeasured=unmeasured,
         hidden=hidden,
+        batch=batch,
     )
     return respond(await importing.import_file(service, name, body, options, dry_run, key))
 
 
 @routes.get("/{name}/trials.csv", response_class=CsvResponse)
 async def export_trials(
-    service: Running, name: Name, status: Status | None = None, batch: Batch = None
+    service: Running,
+    name: Name,
+    status: Status | None = None,
+    batch: Batch = None,
+    view: Annotated[
+        exporting.View,
+        Query(description="`bench` is a short sheet to fill in, by default of pending trials."),
+    ] = "full",
 ) -> Response:
     """The trials, as a file that imports back whole."""
-    content = await exporting.export(service, name, status, batch)
+    content = await exporting.export(service, name, view, status, batch)
     headers = {
         "Content-Disposition": f'attachment; filename="{name}.csv"',
         "X-Content-Type-Options": "nosniff",

@@ -25,7 +25,7 @@ def study_names(headers: list[str], vocabulary: Vocabulary) -> list[str]:
     named = {reading.field for header in headers for reading in vocabulary.readings(header)}
 
     def rename(place: int, name: str) -> None:
-        fields = {r.field for r in vocabulary.readings(name) if r.field.kind != "trial"}
+        fields = {r.field for r in vocabulary.readings(name) if r.field.is_variable}
         taken = vocabulary.readings(names[place]) or vocabulary.mapped(names[place]) is not None
         if fields - named and not taken:
             names[place] = name

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from app.domain.definition import Outcome
 from app.domain.study import Study
+from app.domain.values import Point
 from app.storage.store import Head
 from app.studies.sheets.spelling import folded
 
@@ -13,9 +14,14 @@ class Field(NamedTuple):
     kind: Literal["parameter", "outcome", "computed", "noise", "trial", "note"]
     name: str
 
+    @property
+    def is_variable(self) -> bool:
+        """Whether it is about a parameter or an outcome, and so may have a unit."""
+        return self.kind not in ("trial", "note")
+
 
 ID, STATUS, METADATA = (Field("trial", name) for name in ("id", "status", "metadata"))
-STAMP = Field("trial", "study_stamp")
+BATCH, WELL, STAMP = (Field("trial", name) for name in ("batch", "well", "study_stamp"))
 # A lab's own "source" column is about something else, so these are read from exports alone.
 RECORD_KEEPING = (
     "source",
@@ -49,6 +55,9 @@ def fields_of(study: Study) -> dict[str, Field]:
             variables[name] = Field("outcome", name)
         elif name in study.outcomes:
             variables[name] = Field("computed", name)
+    labels = {name: Field("note", name) for name in study.definition.candidate_labels}
+    # A label may have the name of a parameter that was removed, whose values old trials hold.
+    variables = labels | {f"former {n}" if n in labels else n: f for n, f in variables.items()}
     taken = set(map(folded, variables))
 
     def free(header: str) -> str:
@@ -65,6 +74,14 @@ def fields_of(study: Study) -> dict[str, Field]:
         | {free(f"{name} noise"): Field("noise", name) for name in measured}
         | {free(name): Field("trial", name) for name in rest}
     )
+
+
+def previous_values(study: Study) -> Point:
+    """Those that parameters had before the study got them."""
+    previous: Point = {}
+    for carry in study.carries:
+        previous = carry.point(previous)
+    return previous
 
 
 def former_names(study: Study) -> dict[str, str]:

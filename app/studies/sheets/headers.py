@@ -53,7 +53,7 @@ class Vocabulary:
         self._with_unit: dict[str, Field] = {}
         self._units: dict[Field, str] = {}
         for name, field in names.items():
-            if field.kind != "trial":
+            if field.is_variable:
                 self._learn_unit(name, field)
         self.mapping = {
             header: None if name is None else self._target(name) for header, name in mapping.items()
@@ -103,7 +103,7 @@ class Vocabulary:
         yield [Reading(field) for field in self._stems.get(folded(header), [])]
         for stem, unit in unit_splits(header):
             fields = self._named(stem) or self._stems.get(folded(stem), [])
-            yield [Reading(field, unit) for field in fields if field.kind != "trial"]
+            yield [Reading(field, unit) for field in fields if field.is_variable]
 
     def contradicts(self, header: str, reading: Reading) -> bool:
         unit, cased = self.unit(reading.field), not (header.isupper() or header.islower())
@@ -118,7 +118,7 @@ class Vocabulary:
         return loosely(cell) in map(loosely, words)
 
     def is_quantity(self, field: Field) -> bool:
-        if field.kind == "trial":
+        if not field.is_variable:
             return False
         variable = self.study.inherited[field.name]
         if isinstance(variable, Outcome):

@@ -11,7 +11,16 @@ from app.studies.sheets import dialects
 from app.studies.sheets.cells import Cell, Line, Sheet, Uncalculated
 from app.studies.sheets.escaping import unescaped
 from app.studies.sheets.faults import Faults
-from app.studies.sheets.fields import ID, METADATA, RECORD_KEEPING, STAMP, STATUS, Field
+from app.studies.sheets.fields import (
+    BATCH,
+    ID,
+    METADATA,
+    RECORD_KEEPING,
+    STAMP,
+    STATUS,
+    WELL,
+    Field,
+)
 from app.studies.sheets.headers import Column, Reading, Vocabulary
 from app.studies.sheets.spelling import folded, is_missing, same_unit, starts_as_number, unit_splits
 from app.studies.sheets.statuses import could_hold_statuses, status_of
@@ -43,6 +52,11 @@ class Layout:
 
     def column(self, field: Field) -> str | None:
         return next((column.header for column in self.columns if column.field == field), None)
+
+    @property
+    def is_export(self) -> bool:
+        """A bench sheet has the study's stamp too, but not the whole record."""
+        return self.column(Field("trial", "created_at")) is not None
 
     @property
     def ignored(self) -> list[str]:
@@ -220,7 +234,10 @@ def _columns(
     for field, rivals in claims.items():
         name, most = shown(vocabulary.headers[field]), max(map(merit, rivals))
         first, *others = (column for column in rivals if merit(column) == most)
-        if field.kind == "trial" and field.name in RECORD_KEEPING and not exported:
+        if field in (BATCH, WELL):
+            if not is_mapped(first):
+                continue  # their cells decide
+        elif field.kind == "trial" and field.name in RECORD_KEEPING and not exported:
             continue
         if field.kind == "computed":
             if not exported:

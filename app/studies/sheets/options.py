@@ -20,3 +20,4 @@ class Options(Value):
     trust_ids: bool = False
     unmeasured: Unmeasured | None = None
     hidden: Hidden | None = None
+    batch: int | None = None

@@ -1,6 +1,7 @@
 """What a file's rows do to a study's trials."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -8,23 +9,27 @@ from functools import cache
 import numpy as np
 
 from app.domain import judging, measurements
+from app.domain.candidates import Candidates
 from app.domain.errors import Refusal, invalid, pointer, shown
 from app.domain.queue import stranded
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.domain.values import Point
 from app.storage.store import Head
 from app.studies.sheets.faults import Faults
-from app.studies.sheets.fields import ID, STAMP, Field, stamp
+from app.studies.sheets.fields import BATCH, ID, STAMP, WELL, Field, previous_values, stamp
+from app.studies.sheets.identifying import Identifier
 from app.studies.sheets.layout import no_column
+from app.studies.sheets.options import Options
 from app.studies.sheets.recognising import Match, Recogniser
 from app.studies.sheets.reports import Reports
 from app.studies.sheets.rows import Contents, Row
 from app.studies.sheets.spelling import folded
+from app.studies.sheets.wells import place_in
 
 COINCIDENCES = 10
 _PLACES = {"parameter": "parameters", "outcome": "outcomes", "noise": "noise"}
+_NO_BATCH = '. To find trials by their wells, give batch= or add a "batch" column'
 _TRUST = "give trust_ids=true if the ids are this study's and the settings are those really run"
 
 
@@ -40,18 +45,28 @@ class Plan:
     warnings: list[str] = field(default_factory=list)
 
 
+def _settings_in(trial: Trial) -> int:
+    return sum(setting is not None for setting in trial.parameters.values())
+
+
 class Planner:
     def __init__(
-        self, study: Study, head: Head, trials: Sequence[Trial], contents: Contents, trust_ids: bool
+        self,
+        study: Study,
+        head: Head,
+        trials: Sequence[Trial],
+        candidates: Candidates | None,
+        contents: Contents,
+        options: Options,
     ) -> None:
-        self._study, self._head, self._trust_ids = study, head, trust_ids
+        self._study, self._head = study, head
+        self._trust_ids, self._batch = options.trust_ids, options.batch
         self._rows, self._layout = contents.rows, contents.layout
         self._known = Recogniser(study, trials, contents.rows)
+        self._identifier = Identifier(study, self._known, candidates, options.trust_ids)
         self._reports = Reports(study, datetime.now(UTC))
         self._plan, self._faults = Plan(), Faults()
-        self._previous: Point = {}
-        for carry in study.carries:
-            self._previous = carry.point(self._previous)
+        self._previous = previous_values(study)
         self._absent = [
             name for name in study.parameters if not self._layout.column(Field("parameter", name))
         ]
@@ -61,7 +76,7 @@ class Planner:
 
     def plan(self) -> Plan:
         doubtful, ours = self._match_ids()
-        self._known.match_values(self._previous)
+        self._match_rest()
         for row in self._rows:
             match, namesake = self._known.matches.get(row.number), doubtful.get(row.number)
             try:
@@ -97,9 +112,11 @@ class Planner:
                 sure.append((row, trial))
             elif trial.source == "user" and not self._lacking(row):
                 continue  # its values say all that its id could
+            elif self._lacking(row) and not self._identifier.bears(trial, row):
+                continue  # its labels say more
             elif not known.agrees(row, trial):
                 doubtful[row.number] = trial
-            elif len(row.parameters.keys() & self._study.parameters) < len(trial.parameters) / 2:
+            elif len(row.parameters.keys() & self._study.parameters) < _settings_in(trial) / 2:
                 unproven.append((row, trial))
             else:
                 likely.append((row, trial))
@@ -109,9 +126,48 @@ class Planner:
             doubtful |= {row.number: trial for row, trial in unproven if not likely}
         if likely or not (doubtful or hidden):
             likely += unproven
-        self._rounded = {row.number for row, trial in likely if trial.completed_at}
-        known.match_ids(sure + likely)
+        pairs = sure + likely + self._in_wells()
+        exact = sure if self._layout.is_export or self._trust_ids else []
+        self._rounded = {
+            row.number
+            for row, trial in pairs[len(exact) :]
+            if trial.completed_at and known.agrees(row, trial)
+        }
+        for row, trial in () if self._trust_ids else pairs:
+            with self._blaming(row):
+                self._identifier.check(row, trial)
+        known.match_ids(pairs)
         return doubtful, bool(likely)
+
+    def _in_wells(self) -> list[tuple[Row, Trial]]:
+        pairs = []
+        for row in self._rows if self._layout.column(WELL) and not self._layout.column(ID) else ():
+            with self._blaming(row):
+                if trial := self._identifier.in_well(row, self._batch):
+                    pairs.append((row, trial))
+        return pairs
+
+    def _match_rest(self) -> None:
+        """By values, once labels have given theirs. An export's labels may be of another list."""
+        known, identifier = self._known, self._identifier
+        labelled = bool(self._study.definition.candidate_labels) and not self._layout.is_export
+        self._rows = list(self._rows)
+        for index, row in enumerate(self._rows if labelled else ()):
+            if row.number not in known.matches:
+                with self._blaming(row):
+                    self._rows[index] = identifier.completed(row, bool(self._lacking(row)))
+        self._faults.refuse_if_any()
+        known.match_values(self._rows, self._previous)
+        for row in sorted(self._rows, key=lambda row: not row.outcomes) if labelled else ():
+            if row.number not in known.matches:
+                known.match_awaiting(row, identifier.trials_at(row))
+
+    @contextmanager
+    def _blaming(self, row: Row) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._blame(row, refusal)
 
     def _lacking(self, row: Row) -> list[str]:
         if row.parameters.keys() >= self._study.parameters.keys():
@@ -131,6 +187,11 @@ class Planner:
         hint = ""
         if namesake:
             hint = f". To complete trial {namesake.id} with row {row.number}, {_TRUST}"
+        elif WELL.name in row.details:
+            batch = row.details.get(BATCH.name, self._batch)
+            hint = (
+                f". Batch {batch} has no trial in {row.details[WELL.name]}" if batch else _NO_BATCH
+            )
         elif "id" in row.details:
             hint = f". The id {row.details['id']} in row {row.number} names no other trial here"
         if absent := [name for name in lacking if name in self._absent]:
@@ -148,6 +209,16 @@ class Planner:
         if row.details.get("id") == match.trial.id:
             header = self._layout.column(ID) or ""
             row = replace(row, notes={k: v for k, v in row.notes.items() if k != header.strip()})
+        own = {BATCH.name: BATCH, WELL.name: WELL}
+        repeated = {
+            key
+            for key, note in row.notes.items()
+            if (place := own.get(folded(key)))
+            and key not in self._study.definition.candidate_labels
+            if (value := place_in(place, note)) and value == getattr(match.trial, place.name)
+        }
+        if repeated:
+            row = replace(row, notes={k: v for k, v in row.notes.items() if k not in repeated})
         trial = self._reports.filled(row, match, held, self._known.likeness)
         if trial is match.trial:
             self._plan.skipped += 1
@@ -163,6 +234,7 @@ class Planner:
                 point = point | {name: self._previous[name]}
                 self._assumed.setdefault(name, row.number)
         point = {name: point[name] for name in self._study.parameters if name in point} | point
+        point = self._study.conditions.blanked(point, kept=row.parameters)
         trial_id = self._head.last_trial_id + len(self._plan.new) + 1
         self._plan.new[row.number] = self._reports.new_trial(row, point, trial_id)
 
@@ -222,6 +294,11 @@ class Planner:
             notes.append(f"new rows without {shown(name)} take {taken}; the first is row {number}")
         if blank := [number for number, trial in plan.new.items() if trial.status == "pending"]:
             notes.append(f"rows without an outcome are kept as pending trials: {shown(blank)}")
+        stamps = {row.details.get(STAMP.name, "") for row in self._rows} - {"", stamp(self._head)}
+        if stamps and not self._layout.is_export:
+            notes.append(
+                f"the sheet is another study's, so its ids do not count: {shown(sorted(stamps))}"
+            )
         if plan.unrun:
             notes.append(f"rows that lack settings and outcomes were left out: {shown(plan.unrun)}")
         written = plan.new | plan.filled

@@ -53,10 +53,10 @@ class Recogniser:
     """No two rows get the same trial, which is what makes equal rows replicates."""
 
     def __init__(self, study: Study, trials: Sequence[Trial], rows: Sequence[Row]) -> None:
-        self._study, self._rows = study, rows if trials else []
+        self._study, rows = study, rows if trials else []
         self._slack = judging.slack(study, MEASUREMENT_SLACK)
         self.trials = {trial.id: trial for trial in trials}
-        self.likeness = Likeness(self._rows, chain.from_iterable(map(self.versions, trials)))
+        self.likeness = Likeness(rows, chain.from_iterable(map(self.versions, trials)))
         self.matches: dict[int, Match] = {}
         """By row number."""
         self.twins: dict[int, list[Field]] = {}
@@ -75,13 +75,14 @@ class Recogniser:
 
     def agrees(self, row: Row, trial: Trial) -> bool:
         """Whether the row has the trial's settings, as nearly as a lab can set or write them."""
-        return any(
-            all(
-                self._near(name, setting, version.parameters[name])
-                for name, setting in row.parameters.items()
-                if name in version.parameters and name in self._study.parameters
-            )
-            for version in self.versions(trial)
+        return any(self.is_at(row, version.parameters) for version in self.versions(trial))
+
+    def is_at(self, row: Row, point: Point) -> bool:
+        return all(
+            self._near(name, setting, held)
+            for name, setting in row.parameters.items()
+            if setting is not None and (held := point.get(name)) is not None
+            if name in self._study.parameters
         )
 
     def _near(self, name: str, given: Setting, held: Setting) -> bool:
@@ -100,9 +101,23 @@ class Recogniser:
             if trial.id not in self._taken:
                 self._take(row, trial, by_id=True)
 
-    def match_values(self, previous: Point) -> None:
+    def match_awaiting(self, row: Row, trials: Iterable[Trial]) -> None:
+        """Take the first of these that has none of the row's results yet."""
+        for trial in islice(trials, MAX_PATTERNS):
+            waits = not trial.completed_at or (
+                row.outcomes and trial.status == "completed" and row.status in (None, "completed")
+            )
+            if (
+                waits
+                and trial.id not in self._taken
+                and trial.outcomes.keys().isdisjoint(row.outcomes)
+            ):
+                self._take(row, trial, by_id=True)
+                return
+
+    def match_values(self, rows: Sequence[Row], previous: Point) -> None:
         """`previous` has the values that parameters had before the study, or the file, got them."""
-        if not (rows := self._unmatched(self._rows)):
+        if not (self.trials and (rows := self._unmatched(rows))):
             return
         facts = Facts(self.likeness, rows, self._unclaimed())
 
@@ -177,8 +192,9 @@ class Recogniser:
         self._taken.add(trial.id)
 
     def _point(self, point: Point) -> tuple[Setting | None, ...]:
-        form = self.likeness.form
-        return tuple([form(name, point.get(name)) for name in self._study.parameters])
+        form, inactive = self.likeness.form, self._study.conditions.inactive(point)
+        names = self._study.parameters
+        return tuple([None if name in inactive else form(name, point.get(name)) for name in names])
 
 
 class _Replicates:

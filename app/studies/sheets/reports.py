@@ -12,7 +12,7 @@ from app.domain.queue import read_queued
 from app.domain.study import Study
 from app.domain.trials import Gradients, Observation, Source, Trial
 from app.domain.values import Point, is_number
-from app.studies.sheets.fields import STAMP, former_names
+from app.studies.sheets.fields import STAMP, former_names, previous_values
 from app.studies.sheets.recognising import Match
 from app.studies.sheets.rows import Row
 from app.studies.sheets.versions import Likeness, Version
@@ -21,6 +21,7 @@ from app.studies.sheets.versions import Likeness, Version
 class Reports:
     def __init__(self, study: Study, now: datetime) -> None:
         self._study, self._now, self._former = study, now, former_names(study)
+        self._previous = previous_values(study)
 
     def needed(self, row: Row) -> list[str]:
         """A point that never left the queue may leave its context open."""
@@ -28,7 +29,12 @@ class Reports:
         waits = not row.outcomes and (
             row.status == "queued" or (row.status == "abandoned" and unissued)
         )
-        return [name for name, p in self._study.parameters.items() if not (waits and p.context)]
+        inactive = self._study.conditions.inactive(self._previous | row.parameters)
+        return [
+            name
+            for name, parameter in self._study.parameters.items()
+            if not (name in inactive or (waits and parameter.context))
+        ]
 
     def new_trial(self, row: Row, point: Point, trial_id: int) -> Trial:
         details, queued = row.details, row.status == "queued"
@@ -42,7 +48,7 @@ class Reports:
         if history := details.get("history"):
             fields["history"] = history
             for setting in (s for past in history for s in past.parameters.values()):
-                if not (isinstance(setting, str | bool) or is_number(setting)):
+                if not (isinstance(setting, str | bool | None) or is_number(setting)):
                     raise invalid(f"{shown(setting)} is not a setting", "history")
         trial = self._observed(
             Trial(

@@ -23,6 +23,7 @@ from app.studies.sheets.spelling import split_bound, starts_as_number
 from app.studies.sheets.statuses import UNFINISHED, holds_statuses, status_of
 from app.studies.sheets.summaries import summaries
 from app.studies.sheets.values import Reader, reader
+from app.studies.sheets.wells import with_wells
 
 MAX_MISSING_VALUES = 100
 
@@ -45,8 +46,8 @@ class Row:
     noise: dict[str, float]
     details: dict[str, Any]
     """The trial's other fields."""
-    notes: dict[str, str]
-    """The columns that are none of the study's."""
+    notes: dict[str, Any]
+    """Labels, and the columns that are none of the study's."""
 
     @property
     def status(self) -> Status | None:
@@ -82,7 +83,7 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
     layout = find_layout(sheets(body, options), vocabulary)
     if not (lines := body_of(layout, options.hidden, faults, remarks)):
         layout.warnings.append(f"there is nothing below the header in row {layout.number}")
-    layout = _with_statuses(layout, lines)
+    layout = with_wells(_with_statuses(layout, lines), lines, vocabulary, options.batch)
     names = {column.header: vocabulary.headers[column.field] for column in layout.columns}
     contents, notes = Contents(layout, names, remarks), Notes(layout.spare)
     quantities = [column for column in layout.columns if vocabulary.is_quantity(column.field)]
@@ -92,7 +93,12 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
         options,
     )
     readers = [(column, reader(study, column, numbers)) for column in layout.columns]
-    left_out = () if layout.column(STAMP) else summaries(lines, readers, numbers, remarks)
+    # The rows that the service wrote are experiments, whatever they look like.
+    stamps = [column.place for column in layout.columns if column.field == STAMP]
+    ours = {number for number, cells in lines for place in stamps if not is_blank(cells[place])}
+    left_out = (
+        summaries(study, lines, readers, numbers, remarks, ours) if len(ours) < len(lines) else ()
+    )
     expected = {*study.parameters, *study.measured}
     for number, cells in lines:
         if number in left_out:
@@ -112,8 +118,9 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
             contents.rows.append(row)
             for column, error in errors:
                 faults.add_refusal(number, column.header, error)
+            inactive = study.conditions.inactive(row.parameters)
             for place, header, (kind, name), _ in blanks:
-                if kind in ("parameter", "outcome") and name in expected:
+                if kind in ("parameter", "outcome") and name in expected and name not in inactive:
                     contents.missing_count += 1
                     if len(contents.missing) < MAX_MISSING_VALUES:
                         cell = str(cells[place]).strip()
@@ -158,6 +165,7 @@ def _row(
         "outcome": row.outcomes,
         "noise": row.noise,
         "trial": row.details,
+        "note": row.notes,
     }
     for column, read in readers:
         try:

@@ -6,7 +6,7 @@ of its design.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from app.domain.errors import Invalid
+from app.domain.study import Study
 from app.studies.sheets.cells import Cell, Line, is_blank
 from app.studies.sheets.faults import Remarks
 from app.studies.sheets.headers import Column
@@ -55,10 +56,20 @@ class _Label(NamedTuple):
 
 
 def summaries(
-    lines: Sequence[Line], readers: list[tuple[Column, Reader]], numbers: Numbers, remarks: Remarks
+    study: Study,
+    lines: Sequence[Line],
+    readers: list[tuple[Column, Reader]],
+    numbers: Numbers,
+    remarks: Remarks,
+    experiments: Container[int],
 ) -> set[int]:
-    """The numbers of the rows that sum up others."""
+    """The numbers of the rows that sum up others. `experiments` are those known not to."""
     settings = {c.place: read for c, read in readers if c.field.kind == "parameter"}
+    required = {
+        c.place: read
+        for c, read in readers
+        if c.place in settings and c.field.name not in study.conditions.of
+    }
     columns = [c for c, _ in readers if c.field.kind in ("parameter", "outcome")]
     columns.sort(key=lambda column: column.field.kind != "outcome")  # which seldom fit by chance
     rows = [cells for _, cells in lines]
@@ -74,10 +85,12 @@ def summaries(
     table, group = (_Totals([], columns, numbers) for _ in range(2))
     for index, ((number, cells), label) in enumerate(zip(lines, labels, strict=True)):
         follows = found[-1:] == [lines[index - 1][0]]
-        if not label or label.text == texts[0]:
+        if number in experiments:
+            label, sums_up = None, False
+        elif not label or label.text == texts[0]:
             sums_up = index >= foot and table.include(cells, _CENTRAL + _EXTREMES)
         else:
-            incomplete = not _held(table.rows[0], settings) <= _held(cells, settings)
+            incomplete = not _held(table.rows[0], required) <= _held(cells, required)
             # Max and SD may be people, and need another label beside them.
             clear = follows or bool({*texts[index + 1 : index + 2]} - {label.text, None})
             clear |= label.statistics is _CENTRAL and len(label.text) > 2

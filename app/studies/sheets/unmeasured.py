@@ -47,13 +47,14 @@ def _take_the_last_points(
         for codes, parameter in zip(rows.T, parameters, strict=True):
             if isinstance(parameter, RangeParameter) and parameter.grid:
                 codes[:] = np.where(parameter.allows(codes), parameter.grid.nearest(codes), codes)
-        return rows
+        return study.conditions.canonical(rows)
 
     live = [trial for trial in rest if trial.status in ("pending", "completed", "failed")]
     pending, held = points(blank), set(map(tuple, points(live).tolist()))
     planned, takes_any = set(map(tuple, pending.tolist())), False
     for rows in _grid(parameters, sizes) if candidates is None else [candidates]:
         rows = np.where(context, pending[-1], rows)  # in the context of the last row
+        rows = study.conditions.canonical(rows)
         valid = np.broadcast_to(holds(known(study.constraints), study.columns(rows)), len(rows))
         for row in rows[valid]:
             if (point := tuple(row.tolist())) not in held:

@@ -15,22 +15,23 @@ from pydantic_core import from_json
 from app.domain.definition import Outcome
 from app.domain.errors import Invalid, invalid, not_among, shown
 from app.domain.parameters import BoolParameter, ListParameter, Parameter
-from app.domain.plates import Well
 from app.domain.study import Study
 from app.domain.trials import STATUSES, Trial
-from app.domain.values import Label, Metadata, Setting, TrialId
+from app.domain.values import Label, Metadata, Setting
 from app.studies.sheets.cells import Cell, Covered, Uncalculated, is_blank
 from app.studies.sheets.escaping import escaped, unescaped
+from app.studies.sheets.fields import BATCH, WELL
 from app.studies.sheets.headers import Column
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.spelling import TRUTH, VERDICTS, is_missing, loosely
 from app.studies.sheets.statuses import is_awaited, status_of
+from app.studies.sheets.wells import read_place
 
 Reader = Callable[[Cell], Any]
 """Gives None for a missing value, and refuses a wrong one."""
 
 _METADATA = TypeAdapter[Metadata](Metadata)
-_SHAPES: dict[str, Any] = {"worker": Label, "by": Label, "batch": TrialId, "well": Well}
+_SHAPES: dict[str, Any] = {"worker": Label, "by": Label}
 _OBJECT = re.compile(r'\s*\{\s*["}]')
 
 
@@ -54,6 +55,10 @@ def reader(study: Study, column: Column, numbers: Numbers) -> Reader:
 
 def _reader(study: Study, column: Column, numbers: Numbers) -> Reader:
     kind, name = column.field
+    if kind == "note":
+        return lambda cell: unescaped(str(cell)).strip() or None
+    if column.field in (BATCH, WELL):
+        return partial(read_place, column.field)
     binary = kind == "outcome" and cast(Outcome, study.inherited[name]).binary
 
     def number(cell: Cell) -> int | float | None:
@@ -138,7 +143,7 @@ def _detail(name: str, header: str) -> Callable[[str], Any]:
     adapter = TypeAdapter(shape)
 
     def read(text: str) -> Any:
-        given = text if name in ("worker", "by", "source", "well") else _json(text)
+        given = text if name in ("worker", "by", "source") else _json(text)
         try:
             value = adapter.validate_python(given, strict=False)
             for past in value if name == "history" else ():

@@ -42,7 +42,7 @@ def versions(study: Study, trial: Trial) -> list[Version]:
     return found
 
 
-def _renamed[Item: Setting](study: Study, values: dict[str, Item]) -> dict[str, Item]:
+def _renamed[Item](study: Study, values: dict[str, Item]) -> dict[str, Item]:
     """History keeps the names of its day."""
     for carry in study.carries:
         if values.keys().isdisjoint(carry.renames.values()):
@@ -58,7 +58,7 @@ class Likeness:
         for each in chain[Row | Version](rows, held):
             for values in (each.parameters, each.outcomes, each.noise):
                 for name, value in values.items():
-                    if not isinstance(value, str):
+                    if not isinstance(value, str | None):
                         numbers[name].append(value)
         self._forms: Mapping[str, Mapping[Any, float]] = defaultdict(
             dict, {name: representatives(values) for name, values in numbers.items()}
@@ -78,7 +78,7 @@ class Likeness:
             if all(self.result(row, name) != self.result(old, name) for old in held)
         }
 
-    def unheard[Item: Setting](
+    def unheard[Item: Setting | None](
         self, given: Mapping[str, Item], held: Sequence[Mapping[str, Item]]
     ) -> dict[str, Item]:
         """The given values that were never held."""
