@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from app.domain.candidates import Candidates, read_candidates, rows_of
-from app.domain.errors import StudyNotFound, shown
+from app.domain.errors import no_study
 from app.domain.study import Study
 from app.domain.table import Table
 from app.engine.jobs import Earlier, Snapshot
@@ -75,7 +75,7 @@ class Cache:
     def open(self, store: Store, name: str) -> tuple[Head, Study]:
         head = store.head(name) if name.isprintable() else None
         if head is None:
-            raise StudyNotFound(f"there is no study named {shown(name)}; GET /studies lists them")
+            raise no_study(name)
         return head, self.study(store, head)
 
     def study(self, store: Store, head: Head) -> Study:

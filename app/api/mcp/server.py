@@ -81,7 +81,9 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
     except Exception as error:  # the SDK would send its text to older clients
         log.exception("the tool %s failed", call.name)
         raise MCPError(types.INTERNAL_ERROR, "the service failed; see its log") from error
-    log.info("tool", extra={"fields": {"tool": call.name, "result": "done"}})
+    log.info(
+        "tool", extra={"fields": {"tool": call.name, "result": "done" if answer else "dropped"}}
+    )
     text = types.TextContent(text=to_json(answer).decode())
     return types.CallToolResult(content=[text], structured_content=answer)
 
@@ -92,7 +94,8 @@ def _refused(tool: str, refusal: Refusal) -> types.CallToolResult:
     return types.CallToolResult(content=[text], is_error=True)
 
 
-async def _answer(request: Request, name: str, arguments: dict[str, Any]) -> Answer:
+async def _answer(request: Request, name: str, arguments: dict[str, Any]) -> Answer | None:
+    """None if it was a question to the model, and the caller has hung up."""
     tool, check, state = TOOLS[name], _SCREENS[name].checked, request.state
     state.service.caller.require(tool.role)
     large = len(await request.body()) > LARGE_BYTES
@@ -105,7 +108,7 @@ async def _answer(request: Request, name: str, arguments: dict[str, Any]) -> Ans
     if tool.role != "read":
         return await tool.work(state.service, given)
     if tool.computes:
-        return await unless_gone(request, tool.work(state.service, given)) or {}
+        return await unless_gone(request, tool.work(state.service, given))
     async with state.place.reads[study]:
         return await tool.work(state.service, given)
 
