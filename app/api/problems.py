@@ -128,12 +128,8 @@ def _fault(error: Mapping[str, Any], body: object) -> Fault:
         detail += f", but got {shown(error['input'])}"
     if where != "body":
         return Fault(pointer(where, *path), detail[:1000])
-    place = (
-        _in_body(path, body)
-        + path[-1:] * (kind == "missing")
-        + ["type"] * kind.startswith("union_tag")
-    )
-    return Fault(pointer(*place), detail[:1000])
+    place = _in_body(path[:-1], body) + path[-1:] if kind == "missing" else _in_body(path, body)
+    return Fault(pointer(*place, *["type"] * kind.startswith("union_tag")), detail[:1000])
 
 
 def _in_body(path: Sequence[str | int], node: Any) -> list[str | int]:

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from app.domain.errors import invalid, shown, within
-from app.domain.expressions.evaluate import holds
+from app.domain.expressions.evaluate import value
 from app.domain.expressions.parser import MAX_SIZE, Symbols, parse_condition
 from app.domain.expressions.tree import (
     AllOf,
@@ -28,7 +28,7 @@ from app.domain.expressions.tree import (
     Term,
     negated,
 )
-from app.domain.parameters import Parameter
+from app.domain.parameters import FloatParameter, Parameter
 from app.domain.values import Array, Mask, Point
 
 MAX_NESTING = 16
@@ -52,6 +52,11 @@ class Conditions:
             if nesting[name] > MAX_NESTING or self.of[name].size > MAX_SIZE:
                 detail = f"conditions nest at most {MAX_NESTING} deep, with {MAX_SIZE} terms in all"
                 raise invalid(detail, "parameters", self._places[name], "active_if")
+        # A rig that tests `t >= 0.5` itself must agree, also at 0.49999999999999994.
+        floats = tuple(
+            n for n, p in parameters.items() if isinstance(p, FloatParameter) and not p.step
+        )
+        self._indicators = {name: Indicator(where, floats) for name, where in self.of.items()}
         self._deciding = sorted({name for each in self.of.values() for name in each.names})
         self._seen: dict[tuple[float, ...], frozenset[str]] = {}
 
@@ -63,9 +68,9 @@ class Conditions:
         active = np.ones(rows.shape, dtype=bool)
         columns = {name: rows[:, self._places[name]] for name in self._deciding}
         verdicts: dict[str | None, Mask] = {}
-        for name, condition in self.of.items():
+        for name, indicator in self._indicators.items():
             if (text := self._parameters[name].active_if) not in verdicts:
-                verdicts[text] = holds(condition, columns)
+                verdicts[text] = value(indicator, columns) == 1
             active[:, self._places[name]] = verdicts[text]
         return active
 
@@ -82,7 +87,7 @@ class Conditions:
         codes = tuple(self._parameters[name].code(point.get(name)) for name in self._deciding)
         if (found := self._seen.get(codes)) is None:
             columns = dict(zip(self._deciding, map(np.array, codes), strict=True))
-            found = frozenset(n for n, where in self.of.items() if not holds(where, columns))
+            found = frozenset(n for n, each in self._indicators.items() if not value(each, columns))
             if len(self._seen) < REMEMBERED:
                 self._seen[codes] = found
         return frozenset(name for name in found if self._is_decided(name, point))
@@ -116,10 +121,10 @@ class Conditions:
             return term
         match term:
             case Column(name):
-                return Call("*", (term, Indicator(self.of[name])))
+                return Call("*", (term, self._indicators[name]))
             case Lookup(column, table):
                 raised = Lookup(column, tuple(entry + 1 for entry in table))
-                return Call("+", (Call("*", (raised, Indicator(self.of[column.name]))), Number(-1)))
+                return Call("+", (Call("*", (raised, self._indicators[column.name])), Number(-1)))
             case Call(_, arguments):
                 return replace(term, arguments=tuple(map(self.term, arguments)))
             case Formula(_, body):

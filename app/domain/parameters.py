@@ -11,6 +11,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, SkipValidation, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticKnownError
 
 from app.domain.errors import Unlisted, invalid, not_among, shown
 from app.domain.grid import ROUNDING, Grid
@@ -121,7 +122,7 @@ class RangeParameter(BaseParameter):
     @classmethod
     def _check_given(cls, bound: float | None, info: ValidationInfo) -> float | None:
         if bound is None and not info.data.get("context"):
-            raise ValueError("is required, but for context")
+            raise PydanticKnownError("missing")
         return bound
 
     @model_validator(mode="after")

@@ -52,9 +52,24 @@ def test_every_branch_starts_and_what_is_inactive_is_null(new):
     assert set(study.get("insights")["outcomes"]["y"]["importance"]) == set(ON_NICKEL)
 
 
+def test_the_effect_of_a_conditional_value_is_that_where_it_is_active(new):
+    study = new([switch("on"), choice("k", "pq", active_if="on"), real("t")])
+    history = [{"on": False, "t": t / 20} for t in range(20)]
+    history += [{"on": True, "k": k, "t": t / 3} for k in "pq" for t in range(4)]
+    study.tell(history, lambda point: point["t"] + {"p": 1, "q": -1, None: 0}[point.get("k")])
+    effects = study.get("insights")["outcomes"]["y"]["levels"]["k"]
+    assert [effects[k]["mean"] for k in "pq"] == pytest.approx([1, -1], abs=0.1)
+
+
 def test_a_narrow_branch_has_its_turn(new):
     study = new([real("t"), real("u"), real("quench", active_if="t > 0.95")])
     assert any(point["quench"] is not None for point in study.run(lambda p: p["t"], 3))
+
+
+def test_at_its_edge_a_condition_is_judged_as_the_rig_would(new):
+    study = new([real("t"), real("quench", active_if="t >= 0.5")])
+    edge = [{"t": 0.5, "quench": 1}, {"t": 0.49999999999999994}]
+    assert study.tell(edge, lambda point: point["t"])["warnings"] == []
 
 
 def test_points_that_differ_only_where_inactive_are_one(new):
@@ -133,7 +148,7 @@ def test_a_running_study_gains_and_loses_a_condition(new, http):
             {"constraints": ["3 * a >= b"]},
             "write not (s) or",
         ),
-        ([{"name": "a", "type": "float"}], {}, "but for context"),
+        ([{"name": "a", "type": "float"}], {}, '"low" is required'),
         ([{"name": "a", "type": "float", "context": True, "step": 0.5}], {}, "step"),
     ],
 )

@@ -76,9 +76,10 @@ def value(term: Term, columns: Columns) -> Array:
             return np.array(table, dtype=float)[columns[column.name].astype(int)]
         case Formula(_, body):
             return value(body, columns)
-        case Indicator(condition):
+        case Indicator(condition, in_floats):
             unknown = sum(np.isnan(columns[name]) for name in term.names)
-            return np.where(unknown, np.nan, holds(condition, columns))
+            leeway = Leeway(continuous=dict.fromkeys(in_floats, 0))
+            return np.where(unknown, np.nan, holds(condition, columns, leeway))
         case Call(function, arguments):
             result = _FUNCTIONS[function](*(value(argument, columns) for argument in arguments))
             return np.where(np.isinf(result), np.nan, result)

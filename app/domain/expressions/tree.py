@@ -83,6 +83,8 @@ class Indicator(Node):
     """1 where the condition holds, else 0."""
 
     condition: Condition
+    in_floats: tuple[str, ...] = ()
+    """Inequalities on these names are judged in plain float arithmetic, and not as decimals."""
 
     @property
     def children(self) -> tuple[Node, ...]:

@@ -143,9 +143,11 @@ def _levels(
             continue
         codes = parameter.named_codes
         count = min(BACKGROUND, max(JOINT_ROWS // len(codes), 1))
-        background = model.table.rows[
-            np.searchsorted(model.table.ids, rng.permutation(outcome.data.trials)[:count])
+        run = model.table.rows[
+            np.searchsorted(model.table.ids, rng.permutation(outcome.data.trials))
         ]
+        if not len(background := run[space.conditions.active(run)[:, index]][:count]):
+            continue
         rows = np.tile(background, (len(codes), 1))
         rows[:, index] = np.repeat(list(codes.values()), len(background))
         parts = np.split(rows, range(JOINT_ROWS, len(rows), JOINT_ROWS))
