@@ -13,6 +13,7 @@ from app.domain.values import Array, Mask, Point
 
 # Weather may leave a context's stated range, but hardly by this share of it.
 CONTEXT_MARGIN = 0.25
+ENOUGH_SEEN = 3
 
 
 def breaches(study: Study, table: Table) -> Iterator[tuple[Parameter | Constraint, Mask]]:
@@ -53,9 +54,22 @@ def doubt(parameter: Parameter, setting: object) -> str:
     return f"{shown(parameter.name)} is {shown(setting)}, far outside {low:g} to {high:g}; check it"
 
 
-def context_warnings(study: Study, context: Point) -> list[str]:
-    return [
-        doubt(parameter, context[name])
-        for name, parameter in study.parameters.items()
-        if parameter.context and far_outside(parameter, np.array([parameter.code(context[name])]))
-    ]
+def context_warnings(study: Study, context: Point, earlier: Table) -> list[str]:
+    found, columns = [], study.columns(earlier.rows[earlier.having("completed", "failed")])
+    for name, parameter in study.parameters.items():
+        if not parameter.context or (setting := context.get(name)) is None:
+            continue
+        code = parameter.code(setting)
+        if far_outside(parameter, np.array([code])):
+            found.append(doubt(parameter, setting))
+        elif name in study.open_ranges and _is_unheard_of(code, columns[name]):
+            found.append(f"{shown(name)} is {shown(setting)}, far from its values so far; check it")
+    return found
+
+
+def _is_unheard_of(code: float, seen: Array) -> bool:
+    """With no range to go by: further out than drift explains, as after a lost decimal point."""
+    if len(seen) < ENOUGH_SEEN:
+        return False
+    low, high = seen.min(), seen.max()
+    return bool(max(low - code, code - high) > max(3 * (high - low), 0.8 * np.abs(seen).max()))

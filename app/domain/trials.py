@@ -100,6 +100,17 @@ class Trial(Value):
     """When its first outcome, or word of its failure, arrived."""
 
 
+class Expected(Value):
+    """Values that a trial held when it was read. A null says that it had none."""
+
+    status: Status | None = None
+    parameters: Point = Field(default_factory=dict)
+    outcomes: Numbers = Field(default_factory=dict)
+    censored: Annotated[dict[str, Side | None], FIRST_FAULT] = Field(default_factory=dict)
+    noise: Numbers = Field(default_factory=dict)
+    metadata: Metadata = Field(default_factory=dict)
+
+
 class Report(Value):
     parameters: Point = Field(default_factory=dict)
     """The values really run, where they differ from the trial's."""
@@ -117,6 +128,8 @@ class Report(Value):
     """`failed`: the recipe does not work. `abandoned`: not run or spoiled, and teaches nothing."""
     metadata: Metadata = Field(default_factory=dict)
     """Anything to keep with the trial."""
+    expected: Expected | None = None
+    """If the trial no longer holds these, the answer is 409 `result-conflict`."""
 
 
 class Observation(Report):
@@ -131,6 +144,8 @@ class Observation(Report):
     def _check_content(self) -> Self:
         if self.trial is None and not self.parameters:
             raise ValueError('give "trial", or the "parameters" of an experiment of your own')
+        if self.trial is None and self.expected:
+            raise ValueError('"expected" needs a "trial" to be compared with')
         if not (
             self.parameters
             or self.outcomes

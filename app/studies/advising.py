@@ -49,7 +49,7 @@ async def recommend(service: Service, name: str, request: RecommendRequest) -> R
         )
         for point in proposal.points
     ]
-    warnings = snapshot.warnings + context_warnings(snapshot.study, request.context)
+    warnings = snapshot.warnings + context_warnings(snapshot.study, request.context, snapshot.table)
     return Reply.of(Recommendation(points=points, warnings=warnings + proposal.warnings))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from app.domain import judging, measurements, reporting
 from app.domain.errors import TrialNotFound, located, shown, within
+from app.domain.expecting import check_expected
 from app.domain.queue import stranded
 from app.domain.study import Study
 from app.domain.table import Table
@@ -39,6 +40,7 @@ def _record(
                 last_id += 1
                 trial = reporting.recorded(study, observation, last_id, now)
             elif observation.trial in trials and observation.trial <= head.last_trial_id:
+                check_expected(trials[observation.trial], observation)
                 trial = reporting.observed(study, trials[observation.trial], observation, now)
             else:
                 with within("trial"):
@@ -65,6 +67,7 @@ def _record(
 async def correct(service: Service, name: str, trial_id: int, correction: Correction) -> Corrected:
     def write(store: Store, head: Head, study: Study) -> Corrected:
         before = find_trial(store, head, study, trial_id)
+        check_expected(before, correction)
         trial = reporting.corrected(study, before, correction, datetime.now(UTC))
         trial = reporting.signed(trial, before, service.caller.name)
         warnings = _about_results(service, store, head, study, [trial])

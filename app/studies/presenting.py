@@ -25,19 +25,24 @@ def with_formulas(study: Study, trials: Sequence[Trial]) -> list[Trial]:
     outcomes = [dict(trial.outcomes) for trial in trials]
     censored = [dict(trial.censored) for trial in trials]
     for name in computed:
-        values, (least, most) = table.values(study, name), extremes(study, table, name)
+        values, sides = table.values(study, name), bounded(study, table, name)
         # What is computed from a bound is a bound too or, if it may lie on either side, unknown.
-        sides: dict[Side, Mask] = {"below": least < values, "above": most > values}
         known = ~np.isnan(values) & ~(sides["below"] & sides["above"])
         for index in np.flatnonzero(known).tolist():
             outcomes[index][name] = values.item(index)
-        for side, bounded in sides.items():
-            for index in np.flatnonzero(known & bounded).tolist():
+        for side, which in sides.items():
+            for index in np.flatnonzero(known & which).tolist():
                 censored[index][name] = side
     return [
         trial.model_copy(update={"outcomes": numbers, "censored": bounds})
         for trial, numbers, bounds in zip(trials, outcomes, censored, strict=True)
     ]
+
+
+def bounded(study: Study, table: Table, name: str) -> dict[Side, Mask]:
+    """The trials in which an outcome's true value may lie below its number, and above it."""
+    values, (least, most) = table.values(study, name), extremes(study, table, name)
+    return {"below": least < values, "above": most > values}
 
 
 def abridged(warnings: list[str]) -> list[str]:

@@ -7,12 +7,14 @@ import numpy as np
 from pydantic import ConfigDict
 
 from app.domain import judging
+from app.domain.obstacles import Obstacle, obstacles
 from app.domain.study import Study
 from app.domain.table import Table
-from app.domain.trials import STATUSES, Status
+from app.domain.trials import STATUSES, Side, Status
 from app.domain.values import Indices, Mask, Value
 from app.storage.store import Head, Store
 from app.studies.idempotency import Reply
+from app.studies.presenting import bounded
 from app.studies.service import Service
 
 
@@ -32,6 +34,10 @@ class Progress(Value):
     """Completed, and within the bounds and constraints, as `/best` judges it."""
     goals: dict[str, list[float | None]]
     """The value of each outcome that has a goal; null unless it is there and counts."""
+    censored: dict[str, list[Side | None]]
+    """For each goal that is only a bound in any trial, the side on which its true values lie."""
+    obstacles: list[Obstacle]
+    """Why completed trials are not feasible, and which pending ones today's limits rule out."""
     best: list[int]
     """The ids that `/best` returns."""
     improvements: list[int]
@@ -65,10 +71,20 @@ def _progress(version: str, head: Head, study: Study, table: Table, batches: Ind
         batches=[batch or None for batch in batches.tolist()],
         feasible=feasible.tolist(),
         goals={g.name: table.at_target(study).values(study, g.name).tolist() for g in study.goals},
+        censored={g.name: sides for g in study.goals if (sides := _sides(study, table, g.name))},
+        obstacles=obstacles(study, table, feasible),
         best=table.ids[judging.best_among(study, table, feasible)].tolist(),
         improvements=table.ids[_improvements(study, table, feasible)].tolist(),
         spent=table.spent(),
     )
+
+
+def _sides(study: Study, table: Table, name: str) -> list[Side | None]:
+    """Empty if none is a bound."""
+    sides = np.full(len(table), None)
+    for side, which in bounded(study, table, name).items():
+        sides[which] = side
+    return sides.tolist() if any(sides) else []
 
 
 def _improvements(study: Study, table: Table, feasible: Mask) -> Indices:

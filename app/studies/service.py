@@ -68,6 +68,9 @@ class Service:
         finally:
             task.cancel()
 
+    async def study(self, name: str) -> Study:
+        return await self.database.read(lambda store: self.cache.open(store, name)[1])
+
     async def snapshot(self, name: str) -> Snapshot:
         def read(store: Store) -> Snapshot:
             return for_model(self.cache, store, self.cache.open(store, name)[0])

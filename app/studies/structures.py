@@ -17,7 +17,7 @@ class Structures(Value):
 
 
 async def read(service: Service, name: str, parameter: str, values: list[str]) -> Reply:
-    study = await service.database.read(lambda store: service.cache.open(store, name)[1])
+    study = await service.study(name)
     return Reply.of(Structures(structures=await drawn(service, study, parameter, values)))
 
 

@@ -25,6 +25,7 @@ from app.domain.errors import (
 from app.domain.pairings import check_explore
 from app.domain.plates import Plate, lay_out
 from app.domain.reporting import abandoned
+from app.domain.slips import context_warnings
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
@@ -145,7 +146,8 @@ def _plan(
     )
     reasons = withdrawn(study, candidates, pending) | reasons
     outdated = [trial for trial in pending if trial.id in reasons]
-    warnings = snapshot.warnings + abridged(
+    warnings = snapshot.warnings + context_warnings(study, request.context, snapshot.table)
+    warnings += abridged(
         [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
     )
     if resumed := [trial for trial in pending if trial.id not in reasons]:

@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 from rdkit import rdBase
+from rdkit.Chem import rdCoordGen
 from rdkit.Chem.Draw import rdMolDraw2D
 
 from app.domain.insights import Drawing
@@ -18,7 +19,10 @@ def draw(job: Draw) -> list[Drawing]:
 def _drawing(smiles: str) -> Drawing:
     canvas = rdMolDraw2D.MolDraw2DSVG(-1, -1)  # as large as the molecule needs
     canvas.drawOptions().useBWAtomPalette()  # or each bond to a heteroatom comes in two halves
-    canvas.DrawMolecule(parsed(smiles))
+    canvas.drawOptions().baseFontSize = 0.9  # legible in a thumbnail
+    molecule = parsed(smiles)
+    rdCoordGen.AddCoords(molecule)  # the default layout lets the rings of bulky ligands overlap
+    canvas.DrawMolecule(molecule)
     canvas.FinishDrawing()
     picture = ElementTree.fromstring(canvas.GetDrawingText())
     lines: list[str] = []
