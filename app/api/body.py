@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
@@ -9,7 +10,7 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
-from app.api.screening import LARGE_BYTES, Screen, check_count
+from app.api.screening import LARGE_BYTES, Screen, parse_large
 from app.domain.errors import TooLarge, Unavailable, invalid, not_among
 
 MAX_BODY_BYTES = 64 * 2**20
@@ -36,10 +37,10 @@ async def read_body(request: Request, most_bytes: int = MAX_BODY_BYTES) -> bytes
 
 
 def _parsed(body: bytes) -> Any:
-    check_count(body)
+    # NaN passes here so that validation can name its field. Lone surrogates do not.
+    parse = parse_large if len(body) > LARGE_BYTES else partial(from_json, allow_inf_nan=True)
     try:
-        # NaN passes here so that validation can name its field. Lone surrogates do not.
-        return from_json(body.decode("utf-8-sig"), allow_inf_nan=True)
+        return parse(body.decode("utf-8-sig"))
     except ValueError as error:
         raise invalid(f"the body is not valid JSON in UTF-8: {error}") from None
 

@@ -1,5 +1,8 @@
 """Check a large JSON body away from the event loop, and refuse one that has too many parts."""
 
+import json
+import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -12,12 +15,27 @@ from app.domain.errors import MAX_FAULTS, TooLarge
 LARGE_BYTES = 2**15
 MAX_PARTS = 8_000_000
 MAX_MEMBERS = 20_000
+MAX_DEPTH = 200  # that of pydantic's parser, which reads the small bodies
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def check_count(body: bytes) -> None:
-    """Before parsing, which takes up to 30 times the size of the text."""
-    if len(body) > MAX_PARTS and sum(map(body.count, (b",", b"[", b"{"))) > MAX_PARTS:
+def parse_large(text: str) -> Any:
+    """Pydantic's parser would stop every thread until it is done. This pauses at each object."""
+    # Before parsing, which takes up to 30 times the size of the text.
+    if len(text) > MAX_PARTS and sum(map(text.count, ",[{")) > MAX_PARTS:
         raise TooLarge(f"a JSON body has at most {MAX_PARTS:,} commas and opening brackets")
+    try:
+        body = json.loads(text, object_hook=lambda node: node)
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    _check_depth([body], MAX_DEPTH)
+    if _SURROGATE.search(text):
+        try:
+            json.dumps(body, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise ValueError("a string has a lone surrogate") from None
+    return body
 
 
 class Screen:
@@ -50,3 +68,11 @@ def _check_members(node: Any) -> None:
     for part in node:
         if type(part) in (dict, list):
             _check_members(part)
+
+
+def _check_depth(parts: Iterable[Any], room: int) -> None:
+    for part in parts:
+        if type(part) in (dict, list):
+            if not room:
+                raise ValueError(_TOO_DEEP)
+            _check_depth(part.values() if type(part) is dict else part, room - 1)

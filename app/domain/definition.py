@@ -23,7 +23,9 @@ MAX_CANDIDATE_LABELS = 10  # at their longest, they still fit a trial's metadata
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_~-][A-Za-z0-9._~-]*$", max_length=128)]
 Sources = Annotated[list[StudyName], Field(max_length=MAX_SOURCES)]
 LabelNames = Annotated[list[Label], Field(max_length=MAX_CANDIDATE_LABELS)]
-Points = Annotated[list[Point], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT]
+# Other threads can run only while validation calls back.
+_Candidate = Annotated[Point, AfterValidator(lambda point: point)]
+Points = Annotated[list[_Candidate], Field(min_length=1, max_length=MAX_CANDIDATES), FIRST_FAULT]
 Constraints = Annotated[list[str], Field(max_length=MAX_CONSTRAINTS)]
 
 

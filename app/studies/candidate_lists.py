@@ -4,10 +4,15 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import batched
 
 from app.domain.values import Point
 from app.storage.store import Head, Store
 from app.studies.encoding import encoded
+
+
+def _plain(point: Point) -> Point:
+    return {k: int(v) if type(v) is float and v.is_integer() else v for k, v in point.items()}
 
 
 @dataclass
@@ -25,11 +30,8 @@ class GivenList:
         if self.points is None:
             return None
         digest = hashlib.sha256()
-        for point in self.points:
-            plain = {
-                k: int(v) if type(v) is float and v.is_integer() else v for k, v in point.items()
-            }
-            digest.update(json.dumps(plain, sort_keys=True).encode())
+        for piece in batched(map(_plain, self.points), 100, strict=False):
+            digest.update(json.dumps(piece, sort_keys=True).encode())
         return digest.hexdigest()
 
     @classmethod

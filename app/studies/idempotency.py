@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel
@@ -64,9 +65,18 @@ class Once:
 
     @cached_property
     def _fingerprint(self) -> str:
-        # Without defaults, so that a field added in a later version leaves old keys valid.
-        def plain(model: BaseModel) -> object:
-            return model.model_dump(exclude_defaults=True, warnings=False)
-
-        content = json.dumps(self.request, default=plain, sort_keys=True)
+        content = json.dumps(self.request, default=_plain, sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _plain(part: BaseModel | MappingProxyType[str, object]) -> object:
+    if isinstance(part, MappingProxyType):
+        return part.copy()
+    # The encoder calls back for each point that is wrapped, and only then can other threads run.
+    listed = {
+        name: [MappingProxyType(point) for point in field]
+        for name, field in vars(part).items()
+        if type(field) is list and field and type(field[0]) is dict
+    }
+    # Without defaults, so that a field added in a later version leaves old keys valid.
+    return part.model_dump(exclude=set(listed), exclude_defaults=True, warnings=False) | listed

@@ -58,6 +58,21 @@ def test_a_malformed_body_is_422(new, http, body):
         refused(http.post(f"{study.path}/{route}", content=body), 422, "invalid-request")
 
 
+@pytest.mark.parametrize("padding", [0, 2**16])
+def test_small_and_large_bodies_are_parsed_alike(new, http, padding):
+    study = new([real("x")])
+
+    def observe(note):
+        body = f'{{"parameters": {{"x": 0}}, "metadata": {{"note": {note}}}}}'
+        return http.post(f"{study.path}/observe", content=body + " " * padding)
+
+    for note in ('"\\ud800"', "[" * 900 + "]" * 900, "[" * 10**6, "9" * 9000, "'a'"):
+        refused(observe(note), 422, saying="not valid JSON")
+    refused(observe("NaN"), 422, at="/metadata")
+    (trial,) = ok(observe('"\\ud83e\\uddea \\\\ud800"'))["trials"]
+    assert trial["metadata"] == {"note": "\U0001f9ea \\ud800"}
+
+
 def test_json_is_read_whatever_it_is_labelled_as(new, http):
     study, form = new([real("x")]), {"Content-Type": "application/x-www-form-urlencoded"}
     answer = http.post(
