@@ -29,6 +29,7 @@ NEEDS = dict.fromkeys(["recommend", "predict", "slices", "mcp"], "read") | dict.
 # Where the OpenAPI document has no example.
 SAMPLES = {
     "import_file": {"content": "temperature,loading,ligand,humidity,yield\n50,0.01,XPhos,40,7\n"},
+    "propose_study": {"content": "a,yield\n1,2\n3,4\n"},
     "delete_study": {"params": {"force": True}},
     "mcp": {
         "json": {"jsonrpc": "2.0", "id": 1, "method": "tools/list"},

@@ -1,5 +1,8 @@
 """One use case for each route."""
 
-from app.api.routes import callers, files, loop, model, monitoring, studies, trials
+from app.api.routes import callers, files, loop, model, monitoring, proposals, studies, trials
 
-ROUTERS = [module.routes for module in (loop, studies, trials, model, files, callers, monitoring)]
+ROUTERS = [
+    module.routes
+    for module in (loop, studies, trials, model, files, proposals, callers, monitoring)
+]

@@ -33,6 +33,13 @@ class Token(NamedTuple):
     start: int
 
 
+def written(name: str) -> str:
+    """A name as an expression has to spell it."""
+    token = _TOKEN.fullmatch(name)
+    plain = token and token["word"] and name not in KEYWORDS
+    return name if plain else f"`{name.replace('`', '``')}`"
+
+
 def error_at(source: str, start: int, message: str) -> Invalid:
     excerpt = source[max(0, start - 60) : start + 60]
     return invalid(f"at character {start + 1} of {shown(excerpt, 200)}: {message}")
