@@ -1,51 +1,132 @@
 """Change a running study."""
 
 import asyncio
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+from pydantic import Field
 
 from app.domain import measurements
 from app.domain.about import About, texts_of
 from app.domain.amending import carried, is_same_model
-from app.domain.candidates import Listed, read_candidates, withdrawn
+from app.domain.candidates import Candidates, Listed, read_candidates, rows_of, withdrawn
 from app.domain.definition import Amendment, Definition
+from app.domain.effects import Effects, effects
 from app.domain.errors import Unavailable, Unconfirmed
 from app.domain.judging import oddities
 from app.domain.study import Study
 from app.domain.table import Table
+from app.domain.trials import Trial
 from app.engine.jobs import State
 from app.storage.store import Head, Store
 from app.studies.candidate_lists import GivenList
-from app.studies.catalogue import check_workable, read
-from app.studies.learning import keeping_hidden
+from app.studies.catalogue import check_workable, read, standing
+from app.studies.learning import keeping_hidden, usable
 from app.studies.messages import StudyView
 from app.studies.presenting import abridged
 from app.studies.service import Service
 
 
-async def amend(service: Service, name: str, amendment: Amendment) -> StudyView:
+class ChangedStudy(StudyView):
+    """A study after a change."""
+
+    effects: Effects | None = Field(default=None, exclude_if=lambda effects: effects is None)
+    """Only in a dry run."""
+
+    @classmethod
+    def of(cls, view: StudyView, warnings: list[str], effects: Effects | None = None) -> Self:
+        fields: dict[str, Any] = dict(view) | {"warnings": view.warnings + abridged(warnings)}
+        return cls(**fields, effects=effects)
+
+
+class _Change(NamedTuple):
+    """A change that has passed every check but that against the trials."""
+
+    seen: Head
+    study: Study
+    candidates: Candidates | None
+    replacement: tuple[str | None, str | None] | None
+    """If the list of candidates is replaced: the new one's text, and the old one's digest."""
+
+
+async def amend(service: Service, name: str, amendment: Amendment) -> ChangedStudy:
     while not await _attempt(service, name, amendment):
         pass
 
     def about_trials(store: Store) -> list[str]:
         head, study = service.cache.open(store, name)
         pending = store.trials(head, "pending")
+        table = service.cache.snapshot(store, head).table
         found = oddities(study, Table.of(study, pending), "pending trial")
-        if amendment.candidates:
-            gone = withdrawn(study, service.cache.candidates(store, head), pending)
-            found += [f"pending trial {number}: {why}" for number, why in gone.items()]
-        if amendment.outcomes:
-            found += measurements.warnings(study, service.cache.snapshot(store, head).table)
-        return found
+        candidates = service.cache.candidates(store, head)
+        return found + _warnings(amendment, study, candidates, pending, table)
 
     try:
         view, warnings = await read(service, name), await service.database.read(about_trials)
     except Unavailable as error:
         raise Unconfirmed(f"the study was changed, but then {error.detail}") from error
-    return view.model_copy(update={"warnings": view.warnings + abridged(warnings)})
+    return ChangedStudy.of(view, warnings)
 
 
-async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
-    """False if another change came between."""
+async def preview(service: Service, name: str, amendment: Amendment) -> ChangedStudy:
+    """Refuses what `amend` would, and writes nothing."""
+    change = await _checked(service, name, amendment)
+
+    def foresee(store: Store) -> ChangedStudy | None:
+        head, old = service.cache.open(store, name)
+        now = standing(service, store, head)
+        then = now._replace(about=now.about.model_copy(update=texts_of(amendment)))
+        rewritten: dict[int, Trial] = {}
+        warnings = []
+        if change and head.definition != change.seen.definition:
+            return None
+        if change:
+            new, trials = change.study, store.trials(head)
+            rewritten = _rewritten(amendment, old, new, trials.copy)
+            trials = [rewritten.get(trial.id, trial) for trial in trials]
+            snapshot = replace(
+                now.snapshot,
+                study=new,
+                candidates=rows_of(change.candidates),
+                table=Table.of(new, trials),
+                warnings=usable(service.cache, store, new)[1],
+            )
+            queued = {number: rewritten.get(number, trial) for number, trial in now.queued.items()}
+            then = then._replace(snapshot=snapshot, queued=queued)
+            pending = [trial for trial in trials if trial.status == "pending"]
+            warnings = _warnings(amendment, new, change.candidates, pending, snapshot.table)
+        view, before, after = then.view(), now.snapshot, then.snapshot
+        found = effects(before.study, before.table, after.study, after.table, len(rewritten))
+        return ChangedStudy.of(view, warnings, found)
+
+    # Another change may have come between.
+    return await service.database.read(foresee) or await preview(service, name, amendment)
+
+
+def _warnings(
+    amendment: Amendment,
+    study: Study,
+    candidates: Candidates | None,
+    pending: list[Trial],
+    table: Table,
+) -> list[str]:
+    gone = withdrawn(study, candidates, pending) if amendment.candidates else {}
+    found = [f"pending trial {number}: {why}" for number, why in gone.items()]
+    return found + (measurements.warnings(study, table) if amendment.outcomes else [])
+
+
+def _rewritten(
+    amendment: Amendment, old: Study, new: Study, trials: Callable[[], list[Trial]]
+) -> dict[int, Trial]:
+    touched = amendment.parameters or amendment.outcomes
+    return {trial.id: trial for trial in carried(old, new, trials())} if touched else {}
+
+
+async def _checked(service: Service, name: str, amendment: Amendment) -> _Change | None:
+    """None if the definition and the candidates stay as they are."""
 
     def history(store: Store) -> tuple[Head, list[Definition], Listed | None]:
         head, _ = service.cache.open(store, name)
@@ -54,27 +135,34 @@ async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
 
     seen, past, listed = await service.database.read(history)
     definition = keeping_hidden(service.caller, amendment, past[-1]).applied_to(past[-1])
-    texts = texts_of(amendment)
     replaces = "candidates" in amendment.model_fields_set
     same = definition.model_dump() == past[-1].model_dump()
     given, former = GivenList(amendment.candidates), GivenList(listed.points if listed else None)
     if same and not (replaces and await asyncio.to_thread(_is_news, given, listed, seen)):
-        if texts:
-            await service.change(name, lambda store, head, _: store.describe(head, texts), True)
-        return True
+        return None
     if replaces:
         listed = Listed(given.points, seen.revision + 1) if given.points else None
     new = await asyncio.to_thread(Study, definition, past)
     candidates = await asyncio.to_thread(read_candidates, new, listed)
     await check_workable(service, new, candidates, past[-1].learn_from)
     replacement = await asyncio.to_thread(lambda: (given.text, former.digest)) if replaces else None
+    return _Change(seen, new, candidates, replacement)
+
+
+async def _attempt(service: Service, name: str, amendment: Amendment) -> bool:
+    """False if another change came between."""
+    texts = texts_of(amendment)
+    if not (change := await _checked(service, name, amendment)):
+        if texts:
+            await service.change(name, lambda store, head, _: store.describe(head, texts), True)
+        return True
+    seen, new, candidates, replacement = change
+    definition = new.definition
 
     def write(store: Store, head: Head, old: Study) -> Head | None:
         if head.definition != seen.definition:
             return None
-        changed = {}
-        if amendment.parameters or amendment.outcomes:
-            changed = {trial.id: trial for trial in carried(old, new, store.trials(head))}
+        changed = _rewritten(amendment, old, new, partial(store.trials, head))
         if definition.expire_after != old.definition.expire_after:
             expiry = {"expires_at": definition.expiry(datetime.now(UTC))}
             for trial in store.trials(head, "pending"):

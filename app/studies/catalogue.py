@@ -48,19 +48,12 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
     # Rigs post their definition at every start, which must not need a worker.
     if reply := await service.database.change(existing):
         return reply
-    service.caller.require("manage")
-    # Small enough for clients that hold every number as a double, or as 32 bits.
-    definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
-    study = await asyncio.to_thread(Study, definition)
-    candidates = await asyncio.to_thread(
-        read_candidates, study, Listed(new.candidates, 1) if new.candidates else None
-    )
-    await check_workable(service, study, candidates)
+    study, candidates = await _checked(service, new)
 
     def add(store: Store) -> Reply | None:
         if store.head(new.name):
             return None
-        head = store.add_study(definition, listed, datetime.now(UTC))
+        head = store.add_study(study.definition, listed, datetime.now(UTC))
         store.describe(head, texts_of(new))
         service.cache.offer(head, study, candidates)
         snapshot = Snapshot(study, rows_of(candidates), Table.of(study, []), {}, head.turn)
@@ -71,6 +64,31 @@ async def create(service: Service, new: NewStudy, key: str | None) -> Reply:
         while not reply:  # another caller may have created it meanwhile
             reply = await service.database.write(add) or await service.database.change(existing)
     return reply
+
+
+async def check(service: Service, new: NewStudy) -> None:
+    """Refuses what `create` would, and writes nothing."""
+    service.caller.require_sight(new.name)
+
+    def exists(store: Store) -> bool:
+        if head := store.head(new.name):
+            _check_same(service.caller, store, head, new, GivenList(new.candidates))
+        return head is not None
+
+    if not await service.database.read(exists):
+        await _checked(service, new)
+
+
+async def _checked(service: Service, new: NewStudy) -> tuple[Study, Candidates | None]:
+    service.caller.require("manage")
+    # Small enough for clients that hold every number as a double, or as 32 bits.
+    definition = new.definition(secrets.randbelow(2**31) if new.seed is None else new.seed)
+    study = await asyncio.to_thread(Study, definition)
+    candidates = await asyncio.to_thread(
+        read_candidates, study, Listed(new.candidates, 1) if new.candidates else None
+    )
+    await check_workable(service, study, candidates)
+    return study, candidates
 
 
 async def check_workable(

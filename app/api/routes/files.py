@@ -17,7 +17,7 @@ routes = router("Files")
 
 _MAPPING = TypeAdapter(dict[str, str | None])
 _FILE = {"schema": {"type": "string", "format": "binary"}}
-_UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE}}
+UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE}}
 
 
 class CsvResponse(Response):
@@ -25,7 +25,7 @@ class CsvResponse(Response):
 
 
 @routes.post(
-    "/{name}/import", response_model=importing.Imported, openapi_extra={"requestBody": _UPLOAD}
+    "/{name}/import", response_model=importing.Imported, openapi_extra={"requestBody": UPLOAD}
 )
 @needs("run")
 async def import_file(

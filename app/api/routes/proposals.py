@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.api.body import JsonRoute, read_body
 from app.api.routes.common import Running, respond
-from app.api.routes.files import _UPLOAD
+from app.api.routes.files import UPLOAD
 from app.studies import proposals
 from app.studies.sheets.options import DecimalMark, Encoding, Hidden, Options
 from app.studies.sheets.proposing import Proposal
@@ -14,7 +14,7 @@ from app.studies.sheets.proposing import Proposal
 routes = APIRouter(tags=["Files"], route_class=JsonRoute)
 
 
-@routes.post("/proposal", response_model=Proposal, openapi_extra={"requestBody": _UPLOAD})
+@routes.post("/proposal", response_model=Proposal, openapi_extra={"requestBody": UPLOAD})
 async def propose_study(
     service: Running,
     request: Request,

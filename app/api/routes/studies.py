@@ -13,18 +13,29 @@ from app.studies.messages import CandidateList, StudyList, StudyView
 
 routes = router("Studies")
 
+DryRun = Annotated[bool, Query(description="Check it all, and store nothing.")]
+
 
 @routes.post(
     "",
     status_code=201,
     response_model=StudyView,
-    responses={200: {"model": StudyView, "description": "The study exists with this definition"}},
+    responses={
+        200: {"model": StudyView, "description": "The study exists with this definition"},
+        204: {"description": "In a dry run: the definition would be accepted"},
+    },
 )
 @needs("run")  # to post one that exists; a new one needs "manage"
 async def create_study(
-    service: Running, study: Annotated[NewStudy, examples.STUDY], key: Key = None
+    service: Running,
+    study: Annotated[NewStudy, examples.STUDY],
+    dry_run: DryRun = False,
+    key: Key = None,
 ) -> Response:
     """Safe to post at every start-up: the same definition again answers 200, and another 409."""
+    if dry_run:
+        await catalogue.check(service, study)
+        return Response(status_code=204)
     return respond(await catalogue.create(service, study, key))
 
 
@@ -47,10 +58,13 @@ async def read_study(service: Running, name: Name) -> StudyView:
 
 @routes.patch("/{name}")
 async def change_study(
-    service: Running, name: Name, amendment: Annotated[Amendment, examples.AMEND]
-) -> StudyView:
+    service: Running,
+    name: Name,
+    amendment: Annotated[Amendment, examples.AMEND],
+    dry_run: DryRun = False,
+) -> amending.ChangedStudy:
     """Old trials stay. `renamed_from` and `previous_value` carry them over to new names."""
-    return await amending.amend(service, name, amendment)
+    return await (amending.preview if dry_run else amending.amend)(service, name, amendment)
 
 
 @routes.get("/{name}/candidates", response_model=CandidateList)

@@ -108,7 +108,7 @@ def find_layout(sheets: list[Sheet], vocabulary: Vocabulary) -> Layout:
     return Layout(best.sheet, number, headers, dict([best.line, *below]), columns, spare, warnings)
 
 
-def _headers(line: Line) -> list[str]:
+def headers_in(line: Line) -> list[str]:
     texts = (unescaped(str(cell)[:LONGEST_HEADER]) for cell in line[1])
     return [text if text.strip() else "" for text in texts]
 
@@ -127,7 +127,7 @@ def _header(sheets: list[Sheet], vocabulary: Vocabulary) -> tuple[_Candidate, li
         rows: list[_Candidate] = []
         try:
             for line in islice(sheet.lines(), HEADER_WITHIN):
-                named = _named(headers := _headers(line), vocabulary)
+                named = _named(headers := headers_in(line), vocabulary)
                 above = next((row.line[0] for row in rows if row.score > 1), None)
                 if named and rows and rows[-1].line[0] == line[0] - 1:
                     # Where a header takes two rows, some names stand in the upper one.

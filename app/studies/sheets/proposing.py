@@ -257,7 +257,7 @@ def _mixtures(columns: Sequence[Surveyed]) -> Iterator[str]:
         with np.errstate(all="ignore"):
             sums = table[:, start:].cumsum(axis=1)
         fits = [
-            (count, total)
+            (int(count), total)
             for total in (1, 100)
             for count in np.flatnonzero((abs(sums - total) <= MIXTURE_SLACK * total).all(0)) + 1
             if count > 1 and np.ptp(table[:, start]) > 2 * MIXTURE_SLACK * total

@@ -10,7 +10,7 @@ from itertools import islice
 
 from app.domain.definition import Definition, Outcome
 from app.domain.errors import Invalid, Refusal, invalid, shown
-from app.domain.parameters import BoolParameter
+from app.domain.parameters import BoolParameter, Parameter
 from app.domain.study import Study
 from app.studies.sheets.body import body_of
 from app.studies.sheets.cells import Cell, Line, Share, Sheet, is_blank
@@ -18,7 +18,7 @@ from app.studies.sheets.escaping import unescaped
 from app.studies.sheets.faults import Faults, Remarks
 from app.studies.sheets.fields import Field
 from app.studies.sheets.headers import Column, Vocabulary
-from app.studies.sheets.layout import HEADER_WITHIN, find_layout
+from app.studies.sheets.layout import HEADER_WITHIN, find_layout, headers_in
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.opening import sheets
 from app.studies.sheets.options import Options
@@ -31,6 +31,7 @@ from app.studies.sheets.spelling import (
 )
 from app.studies.sheets.statuses import is_awaited
 from app.studies.sheets.summaries import summaries
+from app.studies.sheets.values import Reader
 
 # Of the words in the wordiest row. A title or a preamble has fewer, and a remark adds only one.
 HEADER_SHARE = 0.7
@@ -70,7 +71,7 @@ def survey(body: bytes, options: Options) -> Survey:
     found = sheets(body, options.model_copy(update={"sheet": None}))
     sheet, start = _fullest(sheets(body, options) if options.sheet else found)
     first = _header(start)
-    headers = ["" if is_blank(cell) else unescaped(str(cell)) for cell in start[first][1]]
+    headers = headers_in(start[first])
     below = start[first + 1 :]
     uses = Counter(headers)
     places = {h: place for place, h in enumerate(headers) if h and uses[h] == 1}
@@ -89,9 +90,8 @@ def survey(body: bytes, options: Options) -> Survey:
     numbers = Numbers(
         lambda: (cells[c.place] for _, cells in lines for c in numeric), sheet.separator, options
     )
-    left_out = summaries(
-        lines, [(c, partial(_number, numbers, c)) for c in numeric], numbers, remarks
-    )
+    readers: list[tuple[Column, Reader]] = [(c, partial(_number, numbers, c)) for c in numeric]
+    left_out = summaries(vocabulary.study, lines, readers, numbers, remarks, experiments=())
     # A row with one cell is a heading or a footnote.
     lines = [(n, cells) for n, cells in lines if n not in left_out and len(_filled(cells)) > 1]
     groups = _groups(start[first - 1][1] if first else (), len(headers))
@@ -139,7 +139,9 @@ def _header(lines: list[Line]) -> int:
 
 def _stand_in(headers: list[str], quantities: list[str]) -> Study:
     """A study that tells the reader only which columns hold numbers."""
-    others = [BoolParameter.model_construct(name=h) for h in headers if h not in quantities]
+    others: list[Parameter] = [
+        BoolParameter.model_construct(name=h, type="bool") for h in headers if h not in quantities
+    ]
     outcomes = [Outcome.model_construct(name=header) for header in quantities]
     return Study(Definition.model_construct(name="", parameters=others, outcomes=outcomes))
 
