@@ -132,13 +132,16 @@ class Tab:
     def sent(self, *routes):
         return [request for request in self.requests if request.url.endswith(routes)]
 
-    def expect_refusals(self, *marks):
+    def forgive(self, *marks):
         """Chromium logs every failed request as an error, even one that the page explains."""
         found = [
             e for e in self.errors if "Failed to load" in e and any(str(m) in e for m in marks)
         ]
-        assert found or not self.logs_refusals
         self.errors[:] = [error for error in self.errors if error not in found]
+        return found
+
+    def expect_refusals(self, *marks):
+        assert self.forgive(*marks) or not self.logs_refusals
 
     def close(self):
         self.page.close()
