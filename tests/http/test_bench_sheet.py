@@ -64,6 +64,7 @@ def test_what_people_add_to_it(study):
     rows[0] |= {"T": 33.0, "note": "block ran cold"}
     own = {"T": 50, "base": "Et₃N", "y": 2.5}
     book = workbook([["Plate 1"], *table([*rows, own, {"id": "Average", "y": 2.5}])])
+    assert "kept as run: [3]" in ok(send(study, book, dry_run=True))["warnings"][-1]
     assert counts(study, book) == (1, 6, 0)
     first, *_, added = study.trials()
     assert (first["parameters"]["T"], first["metadata"]) == (33, {"note": "block ran cold"})
@@ -79,6 +80,8 @@ def test_it_is_not_filed_under_the_wrong_trials(study, new):
     rows = [row | {"y": row["id"]} for row in sheet(study)]
     half_sorted = [row | {"id": other["id"]} for row, other in zip(rows, rows[::-1], strict=True)]
     refused(send(study, as_csv(table(half_sorted))), 422, at="/rows/2/id", saying="B3, not A1")
+    swapped = [rows[0] | {name: rows[1][name] for name in ("T", "base")}]
+    refused(send(study, as_csv(table(swapped))), 422, saying="those of trial 2, not 1")
     assert set(results(study).values()) == {"pending"}
 
     other = new(study.definition["parameters"], OUTCOMES, seed=2)
@@ -90,7 +93,7 @@ def test_it_is_not_filed_under_the_wrong_trials(study, new):
 
 def test_a_reader_names_trials_by_their_wells(study):
     study.suggest(2, plate="2x3")
-    readings = "Well,y\nA01,1.5\nb 2,2.5\n"
+    readings = "Well,y\n-,-\nA01,1.5\nb 2,2.5\n"
     refused(send(study, readings), 422, saying="batch=")
     refused(send(study, readings, batch=2), 422, saying="Batch 2 has no trial in B2")
     refused(send(study, "id,y\n1,1\n", batch=1), 422, at="/query/batch")

@@ -1,6 +1,7 @@
 """Databases that earlier versions wrote, which every later one must open whole.
 
-After adding a migration, add those of the new schema: `python -m tests.operation.test_stored`.
+After adding a migration, or something new to store, add this version's with
+`python -m tests.operation.test_stored`. It overwrites none.
 """
 
 import json
@@ -9,6 +10,7 @@ import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from string import ascii_lowercase
 
 import psycopg
 import pytest
@@ -23,12 +25,15 @@ from tests.support.postgres import Postgres
 
 STORED = Path(__file__).with_name("stored")
 SCRIPTS = ScriptDirectory.from_config(migrate.configuration())
+# Every schema has one, and a later one of the same schema has a letter.
+NAMES = {script.revision for script in SCRIPTS.walk_revisions()}
+NAMES |= {file.name.partition("-")[0] for file in STORED.glob("*.sql")}
 
 
-@pytest.mark.parametrize("revision", [script.revision for script in SCRIPTS.walk_revisions()])
-def test_a_stored_database_opens_whole(tmp_path, database, revision):
+@pytest.mark.parametrize("name", sorted(NAMES))
+def test_a_stored_database_opens_whole(tmp_path, database, name):
     url = make_url(database)
-    file = STORED / f"{revision}-{url.drivername}.sql"
+    file = STORED / f"{name}-{url.drivername}.sql"
     if url.drivername == "sqlite":
         with closing(sqlite3.connect(url.database)) as connection:
             connection.executescript(file.read_text("utf-8"))
@@ -50,6 +55,8 @@ def store(folder, postgres):
         lines = subprocess.check_output(command, encoding="utf-8").splitlines()
         return [line for line in lines if line and not line.startswith(("--", "\\"))]
 
+    names = (SCRIPTS.get_current_head() + letter for letter in ["", *ascii_lowercase[1:]])
+    name = next(name for name in names if not any(STORED.glob(f"{name}-*")))
     for url, dump in [
         (f"sqlite:///{folder}/studies.db", sqlite_lines),
         (postgres.create_database(), postgres_lines),
@@ -60,7 +67,7 @@ def store(folder, postgres):
             whoami = {"method": "GET", "url": "/whoami", "headers": key}
             known = {"request": whoami, "answer": http.request(**whoami).json()}
             exchanges = ",\n".join(map(json.dumps, [*history.fill(http), known]))
-        file = STORED / f"{SCRIPTS.get_current_head()}-{make_url(url).drivername}.sql"
+        file = STORED / f"{name}-{make_url(url).drivername}.sql"
         file.write_text("\n".join(dump(url)) + "\n", "utf-8")
         file.with_suffix(".json").write_text(f"[{exchanges}]\n")
 

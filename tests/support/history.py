@@ -37,8 +37,16 @@ def fill(http):
     ok(http.patch(study.path, json={"stop": {"max_trials": 50}, "title": "µ\0", "tags": ["Pd"]}))
 
     candidates = [{"a": n / 4, "b": 1 - n / 4} for n in range(5)]
-    send("POST", "/studies", definition(reals("ab"), name="listed", candidates=candidates), "new")
-    send("GET", "/studies/listed/candidates")
+    first = definition(reals("ab"), name="listed", candidates=candidates)
+    send("POST", "/studies", first, "new")
+    conditional = real("c", renamed_from="b", active_if="a < 0.5")
+    candidates = [{"id": "R1", "a": 0.1, "c": 0.2}, {"id": 2, "a": 0.7}, {"id": None, "a": 0.9}]
+    change = {"parameters": [real("a"), conditional], "candidates": candidates}
+    ok(http.patch("/studies/listed", json=change | {"candidate_labels": ["id"]}))
+    send("POST", "/studies/listed/suggest", {"count": 3}, key="labelled")
+    send("POST", "/studies", first)
+    for route in ("candidates", "trials"):
+        send("GET", f"/studies/listed/{route}")
 
     outcomes = [{"name": "y", "goal": "minimize", "low": 0}, {"name": "ok", "type": "binary"}]
     assay = Campaign(http, [real("x")], outcomes, name="assay")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -66,13 +66,22 @@ class Identifier:
                 yield from trials
 
     def check(self, row: Row, trial: Trial) -> None:
-        """Refuse a row whose id is of one trial, and whose well or labels are of another."""
+        """Refuse a row with the id of one trial, and the well, labels or settings of another."""
         for name in (BATCH.name, WELL.name):
             if (held := getattr(trial, name)) and row.details.get(name, held) != held:
                 raise _astray(f"trial {trial.id} is in {name} {held}, not {row.details[name]}")
         # A label that no trial has was more likely mangled, as 3-12 is into a date.
         for other, *_ in () if self.bears(trial, row) else self._bearers(row).values():
             raise _astray(f"{shown(self.labels(row))} is trial {other.id}, not {trial.id}")
+        if not trial.batch or trial.completed_at or self._known.agrees(row, trial):
+            return
+        if other := self._in_batches.get((trial.batch, self._known.point_key(row.parameters))):
+            raise _astray(f"the settings are those of trial {other.id}, not {trial.id}")
+
+    @cached_property
+    def _in_batches(self) -> dict[Hashable, Trial]:
+        key = self._known.point_key
+        return {(t.batch, key(t.parameters)): t for t in self._known.trials.values() if t.batch}
 
     def in_well(self, row: Row, batch: int | None) -> Trial | None:
         """Every plate has the same wells, so one names a trial only together with its batch."""
@@ -91,7 +100,9 @@ class Identifier:
             found = source(row)
             if len(found) <= MOST_POINTS and not (self._trust_ids and len(found) == 1):
                 unique = len(found) == 1 if found else unique
-                found = [named for named in found if self._known.is_at(row, named.point)]
+                found = [
+                    named for named in found if self._known.is_near(row.parameters, named.point)
+                ]
             if len(found) == 1:
                 point, held = found[0]
                 settings = {name: s for name, s in point.items() if s is not None}

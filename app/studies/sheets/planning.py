@@ -287,6 +287,13 @@ class Planner:
         )
         self._faults.add_refusal(row.number, next(headers, None), refusal)
 
+    def _has_moved(self, filled: Trial) -> bool:
+        """On a bench sheet, where nobody had to ask for its ids to be trusted."""
+        asked = self._trust_ids or self._layout.is_export
+        return not asked and not self._known.is_near(
+            filled.parameters, self._known.trials[filled.id].parameters
+        )
+
     def _warn(self) -> None:
         plan, notes = self._plan, []
         for name, number in self._assumed.items():
@@ -298,6 +305,10 @@ class Planner:
         if stamps and not self._layout.is_export:
             notes.append(
                 f"the sheet is another study's, so its ids do not count: {shown(sorted(stamps))}"
+            )
+        if moved := [n for n, trial in plan.filled.items() if self._has_moved(trial)]:
+            notes.append(
+                f"rows with other settings than were issued are kept as run: {shown(moved)}"
             )
         if plan.unrun:
             notes.append(f"rows that lack settings and outcomes were left out: {shown(plan.unrun)}")

@@ -75,12 +75,14 @@ class Recogniser:
 
     def agrees(self, row: Row, trial: Trial) -> bool:
         """Whether the row has the trial's settings, as nearly as a lab can set or write them."""
-        return any(self.is_at(row, version.parameters) for version in self.versions(trial))
+        return any(
+            self.is_near(row.parameters, version.parameters) for version in self.versions(trial)
+        )
 
-    def is_at(self, row: Row, point: Point) -> bool:
+    def is_near(self, given: Point, point: Point) -> bool:
         return all(
             self._near(name, setting, held)
-            for name, setting in row.parameters.items()
+            for name, setting in given.items()
             if setting is not None and (held := point.get(name)) is not None
             if name in self._study.parameters
         )
@@ -122,7 +124,7 @@ class Recogniser:
         facts = Facts(self.likeness, rows, self._unclaimed())
 
         def key(parameters: Point, known: Known) -> Hashable:
-            return *self._point(parameters), *map(known.get, facts.fields)
+            return *self.point_key(parameters), *map(known.get, facts.fields)
 
         # Nearly every row of a file sent again is a plain copy, which one look-up finds.
         copies = _stacks(
@@ -135,11 +137,11 @@ class Recogniser:
                 self._take(row, found, by_id=False)
 
         points = {
-            row.number: self._point(previous | row.parameters) for row in self._unmatched(rows)
+            row.number: self.point_key(previous | row.parameters) for row in self._unmatched(rows)
         }
         wanted = set(points.values())
         for trial, version in self._unclaimed() if wanted else ():
-            if (point := self._point(version.parameters)) in wanted:
+            if (point := self.point_key(version.parameters)) in wanted:
                 replicates = self._at_point.setdefault(point, _Replicates(self._taken))
                 replicates.add(trial, facts.of_trial(trial, version))
         self._match_rest(
@@ -184,14 +186,14 @@ class Recogniser:
 
     def unclaimed_at(self, point: Point) -> Trial | None:
         """A trial with these settings that no row is about."""
-        replicates = self._at_point.get(self._point(point)) if self._at_point else None
+        replicates = self._at_point.get(self.point_key(point)) if self._at_point else None
         return replicates.find(_overlapping, {}) if replicates else None
 
     def _take(self, row: Row, trial: Trial, by_id: bool) -> None:
         self.matches[row.number] = Match(trial, by_id)
         self._taken.add(trial.id)
 
-    def _point(self, point: Point) -> tuple[Setting | None, ...]:
+    def point_key(self, point: Point) -> tuple[Setting | None, ...]:
         form, inactive = self.likeness.form, self._study.conditions.inactive(point)
         names = self._study.parameters
         return tuple([None if name in inactive else form(name, point.get(name)) for name in names])

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.domain.errors import invalid, shown
-from app.studies.sheets.cells import Cell, Line, is_blank
+from app.studies.sheets.cells import Cell, Line
 from app.studies.sheets.fields import BATCH, ID, STAMP, WELL, Field, previous_values
 from app.studies.sheets.headers import Column, Reading, Vocabulary
 from app.studies.sheets.layout import Layout
+from app.studies.sheets.spelling import is_missing
 
 _WELL = re.compile(r"([A-Z]{1,2})[ :_-]?0{0,2}([1-9][0-9]?)")
 _BATCH = re.compile(r"([1-9][0-9]{0,14})([.,]0+)?")
@@ -23,7 +24,7 @@ def place_in(field: Field, cell: Cell) -> str | int | None:
 
 
 def read_place(field: Field, cell: Cell) -> str | int | None:
-    if (place := place_in(field, cell)) or is_blank(cell):
+    if (place := place_in(field, cell)) or is_missing(cell):
         return place
     raise invalid(f"{shown(cell)} is not a {field.name} such as {'B7' if field == WELL else 3}")
 
@@ -40,7 +41,7 @@ def with_wells(
         place = min(named, key=lambda place: spare[place] != own, default=None)
         if place is None or layout.column(field):
             continue
-        cells = [cells[place] for _, cells in lines if not is_blank(cells[place])]
+        cells = [cells[place] for _, cells in lines if not is_missing(cells[place])]
         if 2 * sum(place_in(field, cell) is not None for cell in cells) >= len(cells):
             columns.append(Column(place, spare.pop(place), field, None))
     layout = replace(layout, columns=columns, spare=spare)
