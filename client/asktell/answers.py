@@ -256,6 +256,16 @@ class Progress(Answer):
     """With one goal, the ids of the feasible trials that beat all before them."""
     spent: int
     """How much of `stop.max_trials` is used."""
+    censored: dict[str, list[Side | None]] = field(default_factory=dict)
+    """For each goal that is only a bound in any trial."""
+    obstacles: list[dict[str, Any]] = field(default_factory=list)
+    """Why trials are not feasible, or are not to be run: a `kind`, its `subject` and `ids`."""
+
+
+@dataclass(frozen=True)
+class Outline(Answer):
+    sheets: list[str]
+    headers: list[str]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from asktell.answers import (
     Estimate,
     ImportReport,
     Insight,
+    Outline,
     Point,
     Progress,
     Recommendation,
@@ -56,6 +57,8 @@ class Report(TypedDict, total=False):
     noise: Numbers
     gradients: Mapping[str, Mapping[str, SupportsFloat | None]]
     metadata: Mapping[str, Any]
+    expected: Mapping[str, Any]
+    """What the trial must still hold, such as `{"outcomes": {"yield": 64.8}}`."""
 
 
 class Options(TypedDict, total=False):
@@ -317,16 +320,28 @@ class Study:
         dry_run: bool = False,
         sheet: str | None = None,
         columns: Mapping[str, str | None] | None = None,
+        replace: Mapping[str, Mapping[str, str]] | None = None,
         **reading: Unpack[Reading],
     ) -> ImportReport:
         """Add the results in a CSV, TSV or xlsx file, given by its path or content.
 
         `columns` maps a header to a name in the study, or to None to leave the column out.
+        `replace` gives, by header, what to read in the place of a cell's text.
         """
-        content = file if isinstance(file, bytes) else Path(file).read_bytes()
         query = {"dry_run": dry_run, "sheet": sheet, "columns": encode(columns or {}), **reading}
+        query["replace"] = encode(replace) if replace else None
         path = f"{self._path}/import"
-        return self._call(ImportReport, "POST", path, content, query=query, key=new_key())
+        return self._call(ImportReport, "POST", path, _content(file), query=query, key=new_key())
+
+    def outline_file(
+        self,
+        file: str | PathLike[str] | bytes,
+        sheet: str | None = None,
+        encoding: str | None = None,
+    ) -> Outline:
+        """A file's sheets and headers, as `import_file` would find them."""
+        path, query = f"{self._path}/import/outline", {"sheet": sheet, "encoding": encoding}
+        return self._call(Outline, "POST", path, _content(file), query=query)
 
     def import_frame(
         self,
@@ -371,6 +386,10 @@ class Study:
 
     def _path_of(self, trial: Trial | SupportsIndex) -> str:
         return f"{self._path}/trials/{trial.id if isinstance(trial, Trial) else trial.__index__()}"
+
+
+def _content(file: str | PathLike[str] | bytes) -> bytes:
+    return file if isinstance(file, bytes) else Path(file).read_bytes()
 
 
 def _scope(context: Mapping[str, Any] | None, constraints: Sequence[str]) -> dict[str, Any]:

@@ -54,7 +54,8 @@ def test_a_campaign_uses_every_route(create, relay, http):
     assert study.progress().goals["y"] == [trial.outcomes["y"] for trial in study.trials()]
     assert "asktell_" in client.metrics()
     assert study.change(stop={"max_trials": 50}).stop["max_trials"] == 50
-    assert study.import_file(b"x,y\n0.75,1.75\n").imported == 1
+    assert study.outline_file(b"x;Yield\n1;2\n").headers == ["x", "Yield"]
+    assert study.import_file(b"x,y\n0.75,?!\n", replace={"y": {"?!": "1.75"}}).imported == 1
     assert study.import_file(study.export_csv()).skipped == 8
     study.delete(force=True)
 

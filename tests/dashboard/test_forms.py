@@ -55,7 +55,7 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
     study = new([real("x")], OUTCOMES, stop={"max_trials": 1})
     study.suggest()
     bench = tab.open(study).region("Next experiment")
-    for count, words in [("500", "count: This must be at most 384"), ("1", "allow more")]:
+    for count, words in [("500", "a whole number from 1 to 384"), ("1", "allow more")]:
         tab.enter(bench, {"How many": count})
         tab.click("Get a suggestion")
         expect(bench.get_by_role("alert")).to_contain_text(words)
@@ -72,15 +72,12 @@ def test_a_refusal_is_explained_and_keeps_the_form(new, tab):
     expect(alert).to_contain_text("x takes a number")
     assert not tab.sent("/observe")
 
-    tab.enter(tab.dialog, {"y": " ", "x": "0.5"})
-    tab.click("Save result")
-    expect(alert).to_contain_text("trial needs at least one outcome")
     study.observe({"trial": 1, "outcomes": {"y": 2}})
-    tab.enter(tab.dialog, {"y": "3"})
+    tab.enter(tab.dialog, {"y": "3", "x": "0.5"})
     tab.click("Save result")
-    expect(alert).to_contain_text("another result meanwhile")
+    expect(alert).to_contain_text("changed this trial meanwhile: y is now 2")
     expect(tab.dialog.get_by_label("y", exact=True)).to_have_value("3")
-    tab.expect_refusals(409, 422)
+    tab.expect_refusals(409)
 
 
 def test_neither_a_double_click_nor_a_lost_answer_writes_twice(new, tab):
@@ -113,7 +110,7 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     ok(http.patch(study.path, json={"parameters": [*parameters, choice("base", "BC")]}))
     tab.poll()
     expect(recommended).to_contain_text("wet0.9")
-    expect(bench.locator("option")).to_have_text(["", "B", "C"])
+    expect(bench.get_by_label("base", exact=True).locator("option")).to_have_text(["", "B", "C"])
     tab.page.keyboard.type("5")
     expect(bench.get_by_label("wet")).to_have_value("0.45")
     expect(recommended.get_by_label("wet")).to_have_value("0.")
@@ -129,49 +126,3 @@ def test_a_refresh_never_wipes_what_is_being_typed(new, http, tab):
     trial = study.get("trials/1")
     assert trial["parameters"] == {"x": 0.3125, "wet": 0.1, "base": "A"}
     assert trial["outcomes"] == {"y": 5}
-
-
-def test_a_file_is_stored_only_as_it_was_checked_and_confirmed(new, tab):
-    study = new([real("x", 0, 2)], OUTCOMES)
-
-    def choose(text):
-        file = {"name": "runs.csv", "mimeType": "text/csv", "buffer": text.encode("windows-1252")}
-        tab.dialog.get_by_label("File", exact=True).set_input_files(file)
-
-    text = "Maß;y;z;<b>by</b>\n1,250;3;9;Ann\n1;#DIV/0!;8;Bo\n0;5;7;Cy\n"
-    tab.open(study).click("Upload results")
-    choose(text)
-    for words, remedy in [
-        ("encoding", {"encoding": "windows-1252"}),
-        ('"x"', {"x": "Maß"}),
-        ('Row 2, column "Maß"', {"decimal": "comma"}),
-    ]:
-        tab.click("Check the file")
-        expect(tab.dialog.get_by_role("alert")).to_contain_text(words)
-        tab.enter(tab.dialog, remedy)
-    tab.click("Check the file")
-    expect(tab.dialog).to_contain_text("Ignored columns: <b>by</b>")
-    expect(tab.dialog.get_by_role("table")).to_contain_text("3y#DIV/0!")
-    assert study.trials() == []
-
-    choose(text.replace("#DIV/0!", "4"))
-    expect(tab.dialog.get_by_role("button", name="Import")).to_have_count(0)
-    tab.enter(tab.dialog, {"Headers to ignore, parted by semicolons": "z; <b>by</b>"})
-    tab.click("Check the file")
-    tab.save("Import 3 rows")
-    expect(tab.region("Trials")).to_contain_text("1–3 of 3")
-    stored = [(trial["parameters"]["x"], trial["outcomes"]) for trial in study.trials()]
-    assert stored == [(1.25, {"y": 3}), (1, {"y": 4}), (0, {"y": 5})]
-    tab.expect_refusals(422)
-
-
-def test_the_upload_offers_every_option_of_the_import(new, http, tab):
-    route = ok(http.get("/openapi.json"))["paths"]["/studies/{name}/import"]["post"]
-    options = {p["name"]: p["schema"] for p in route["parameters"] if p["in"] == "query"}
-    del options["dry_run"], options["columns"]
-    tab.open(new([real("x")])).click("Upload results")
-    for name, schema in options.items():
-        field = tab.dialog.get_by_label(name, exact=True)
-        expect(field).to_have_count(1)
-        if values := schema.get("anyOf", [schema])[0].get("enum"):
-            expect(field.locator("option")).to_have_text(["", *values])

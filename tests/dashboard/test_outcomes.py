@@ -26,6 +26,10 @@ def test_a_bound_and_a_verdict_are_entered_shown_and_corrected(new, tab):
     assert stored() == ({"y": 0.1, "solid": 1}, {"y": "below"})
     expect(tab.region("Summary")).to_contain_text("Best y<0.1")
     expect(tab.region("Trials")).to_contain_text("<0.1pass")
+    progress = tab.region("Progress")
+    expect(progress).to_contain_text("A triangle is only a bound")
+    drawn = "c => c.data.flatMap(t => t.marker?.symbol ?? [])"
+    assert set(progress.locator(".chart[aria-label]").evaluate(drawn)) == {"triangle-down"}
 
     tab.click("Open trial 1")
     tab.save("Save correction", {"solid": "Fail"})
@@ -37,7 +41,7 @@ def test_a_bound_and_a_verdict_are_entered_shown_and_corrected(new, tab):
     tab.dialog.get_by_text("Origin and history").click()
     expect(tab.dialog.get_by_role("table")).to_contain_text("<0.1fail")
     tab.save("Save correction", {"y": "684"})
-    expect(tab.page.get_by_role("status")).to_contain_text("above its high of 100")
+    expect(tab.page.get_by_role("status")).to_contain_text("above its possible limit of 100")
 
 
 def test_the_model_explains_itself(new, tab):
@@ -50,8 +54,9 @@ def test_the_model_explains_itself(new, tab):
     expect(bench).to_contain_text(re.compile(r"y [\d.]+ ± [\d.]+ \([\d.]+ to [\d.]+\)"))
     expect(bench).to_contain_text("% chance of a pass")
     expect(bench).to_contain_text("% chance of improving")
-    importance = tab.region("Importance")
-    expect(importance.get_by_role("row").last).to_contain_text("base<b>B-1")
-    expect(importance).to_contain_text("Headroom")
+    choices = tab.region("What each choice does").get_by_role("listitem")
+    expect(choices).to_have_text([re.compile(r"^<b>B-1[45]\."), re.compile(r"^A\+1[45]\.")])
+    expect(tab.region("Does the model predict anything?")).to_contain_text("YesIt foresees")
+    expect(tab.region("Are more runs worth it?")).to_contain_text("may beat the recommendation")
     (warning,) = study.get("insights")["warnings"]
     expect(tab.page.get_by_text(warning)).to_have_count(1)

@@ -9,7 +9,7 @@ from tests.dashboard.browser import Tab
 from tests.support.lab import choice, ok, ordinal, real, reals, switch, whole
 from tests.support.server import Server
 
-MODEL = ("/recommend", "/insights", "/predict")
+MODEL = ("/recommend", "/insights", "/slices")
 SLICES = "What each setting does"
 
 
@@ -69,7 +69,7 @@ def test_the_charts_show_the_services_own_answers(new, tab):
     assert progress["Not feasible"] == [[3], [5]]
 
     fit = study.get("insights")["outcomes"]["peak"]["fit"]["points"]
-    drawn = tab.traces("Predicted against measured")["Results"]
+    drawn = tab.traces("Does the model predict anything?")["Results"]
     assert drawn == [[p["measured"] for p in fit], [p["mean"] for p in fit]]
     expect(tab.region("Importance").get_by_role("listitem").first).to_contain_text("x")
 
@@ -116,7 +116,7 @@ def test_any_name_stays_text_with_every_kind_of_parameter(new, tab):
     assert len(tab.traces("Progress")["Pareto front"][0]) == len(study.best())
     tab.enter(progress, {"Up": "$cost$"})
     expect(progress.locator(".ytitle")).to_have_text("$cost$")
-    titles = tab.region(SLICES).locator(".xtitle").all_text_contents()
+    titles = tab.region(SLICES).locator("figcaption").all_text_contents()
     assert set(titles) == {"__proto__ (<b>K</b>)", image, "constructor", "7", "length", "then"}
     assert "<i>a</i>" in tab.region(SLICES).locator(".xtick").all_text_contents()
     for outcome, words in [("$cost$", "is computed as"), ("valueOf", "has no result yet")]:
@@ -125,7 +125,9 @@ def test_any_name_stays_text_with_every_kind_of_parameter(new, tab):
 
     tab.click("Enter result of trial 7")
     expect(tab.dialog.get_by_label("valueOf", exact=True)).to_have_value("")
-    assert tab.page.locator(":is(main, dialog) :is(img, a, b, i)").count() == 0
+    assert (
+        tab.page.locator(":is(main, dialog) :is(img, a:not([href^='#study']), b, i)").count() == 0
+    )
     entries = {link: "3", "__proto__ (<b>K</b>)": "20", "constructor": "__proto__", "then": "no"}
     tab.save("Save result", entries | {"length": "0.15"})
     trial = study.get("trials/7")
@@ -221,5 +223,7 @@ def test_earlier_studies_and_the_cost_so_far_are_shown(new, tab):
     study.tell(points, lambda point: point["x"])
     study.suggest()
     tab.open(study).settle()
-    expect(tab.region("Earlier studies")).to_contain_text(f"{source.name}8-1.00")
+    expect(tab.region("Earlier studies")).to_contain_text(
+        f"{source.name}8-1.00points the opposite way"
+    )
     expect(tab.region("Summary")).to_contain_text("Cost so far2of 50")

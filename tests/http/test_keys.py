@@ -24,7 +24,7 @@ PATTERNS = {"all": (), "ours": ("our-*", "spare"), "other": ("other-?",)}
 # and otherwise "manage".
 PUBLIC = {"/", "/health", "/docs", "/openapi.json"}
 NEEDS = dict.fromkeys(["recommend", "predict", "slices", "mcp"], "read") | dict.fromkeys(
-    ["suggest", "observe", "queue_trials", "import_file"], "run"
+    ["suggest", "observe", "queue_trials", "import_file", "outline_file"], "run"
 )
 # Where the OpenAPI document has no example.
 SAMPLES = {

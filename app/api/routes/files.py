@@ -1,5 +1,6 @@
 """Spreadsheets in and out."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import Query, Request, Response
@@ -12,10 +13,12 @@ from app.domain.errors import invalid, shown
 from app.domain.trials import Status
 from app.studies import exporting, importing
 from app.studies.sheets.options import DecimalMark, Encoding, Hidden, Options, Percent, Unmeasured
+from app.studies.sheets.outline import Outline, outline
 
 routes = router("Files")
 
-_MAPPING = TypeAdapter(dict[str, str | None])
+_COLUMNS = TypeAdapter(dict[str, str | None])
+_CELLS = TypeAdapter(dict[str, dict[str, str]])
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 UPLOAD = {"required": True, "content": {"application/octet-stream": _FILE}}
 
@@ -38,6 +41,10 @@ async def import_file(
         str,
         Query(description='JSON: {"header in the file": "name in the study", "unwanted": null}.'),
     ] = "{}",
+    replace: Annotated[
+        str,
+        Query(description='JSON: {"header": {"text of a cell": "what was meant"}}.'),
+    ] = "{}",
     decimal: Annotated[DecimalMark | None, Query(description="Settles 1,234 and 1.234.")] = None,
     percent: Annotated[Percent | None, Query(description="Read 45% as 45, or as 0.45.")] = None,
     encoding: Encoding = "utf-8",
@@ -55,14 +62,10 @@ async def import_file(
 ) -> Response:
     """Add the results in a CSV, TSV or xlsx file, all or nothing. Known rows are skipped."""
     body = await read_body(request)
-    try:
-        mapping = _MAPPING.validate_json(columns or "{}")
-    except ValidationError:
-        detail = f'columns must be JSON such as {{"Temp": "temperature"}}, not {shown(columns)}'
-        raise invalid(detail, "query", "columns") from None
     options = Options(
         sheet=sheet or None,
-        columns=mapping,
+        columns=_mapping(_COLUMNS, "columns", columns, {"Temp": "temperature"}),
+        replace=_mapping(_CELLS, "replace", replace, {"Ligand": {"Xfos": "XPhos"}}),
         decimal=decimal,
         percent=percent,
         encoding=encoding,
@@ -72,6 +75,28 @@ async def import_file(
         batch=batch,
     )
     return respond(await importing.import_file(service, name, body, options, dry_run, key))
+
+
+def _mapping[Read](shape: TypeAdapter[Read], option: str, text: str, example: object) -> Read:
+    try:
+        return shape.validate_json(text or "{}")
+    except ValidationError:
+        detail = f"{option} must be JSON such as {shown(example)}, not {shown(text)}"
+        raise invalid(detail, "query", option) from None
+
+
+@routes.post("/{name}/import/outline", openapi_extra={"requestBody": UPLOAD})
+@needs("run")
+async def outline_file(
+    service: Running,
+    name: Name,
+    request: Request,
+    sheet: Annotated[str | None, Query(description="By default, the one that fits.")] = None,
+    encoding: Encoding = "utf-8",
+) -> Outline:
+    """A file's sheets and headers, to choose `sheet` and `columns` from. Nothing is stored."""
+    body, options = await read_body(request), Options(sheet=sheet or None, encoding=encoding)
+    return await asyncio.to_thread(outline, await service.study(name), body, options)
 
 
 @routes.get("/{name}/trials.csv", response_class=CsvResponse)

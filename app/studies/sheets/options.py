@@ -14,6 +14,8 @@ Hidden = Literal["read", "skip"]
 class Options(Value):
     sheet: str | None = None
     columns: dict[str, str | None] = {}
+    replace: dict[str, dict[str, str]] = {}
+    """By header: the text of a cell, and what to read in its place."""
     decimal: DecimalMark | None = None
     percent: Percent | None = None
     encoding: Encoding = "utf-8"

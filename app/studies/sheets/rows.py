@@ -19,6 +19,7 @@ from app.studies.sheets.notes import Notes
 from app.studies.sheets.numbers import Numbers
 from app.studies.sheets.opening import sheets
 from app.studies.sheets.options import Options
+from app.studies.sheets.replacing import replaced
 from app.studies.sheets.spelling import split_bound, starts_as_number
 from app.studies.sheets.statuses import UNFINISHED, holds_statuses, status_of
 from app.studies.sheets.summaries import summaries
@@ -83,6 +84,7 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
     layout = find_layout(sheets(body, options), vocabulary)
     if not (lines := body_of(layout, options.hidden, faults, remarks)):
         layout.warnings.append(f"there is nothing below the header in row {layout.number}")
+    lines = replaced(lines, layout.headers, options.replace)
     layout = with_wells(_with_statuses(layout, lines), lines, vocabulary, options.batch)
     names = {column.header: vocabulary.headers[column.field] for column in layout.columns}
     contents, notes = Contents(layout, names, remarks), Notes(layout.spare)

@@ -1,5 +1,6 @@
 // Calls to the public API. Paths are relative, so the page also works under a proxy's prefix.
 
+import { parse } from "./format.js";
 import { askForKey, authorization, wasDeclined } from "./key.js";
 import { plainRefusal } from "./plain.js";
 
@@ -14,6 +15,9 @@ class Refusal extends Error {
   }
 }
 
+const outage = (what) =>
+  Object.assign(new Error(`${what} Trying again is safe.`), { passing: true });
+
 /**
  * The response, if it is a success. `body` is a file or text to send as it is, or else JSON.
  * `unasked` marks a request that the user did not make, and that should not interrupt them.
@@ -23,7 +27,9 @@ export async function send(
   path,
   { query = {}, body, key, unasked = method === "GET" } = {},
 ) {
-  const given = Object.entries(query).filter(([, value]) => value != null);
+  const given = Object.entries(query)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value != null);
   const url = given.length ? `${path}?${new URLSearchParams(given)}` : path;
   const raw = body instanceof Blob || typeof body === "string";
   for (;;) {
@@ -34,7 +40,7 @@ export async function send(
       body: raw ? body : JSON.stringify(body),
       cache: "no-store",
     }).catch(() => {
-      throw new Error("The service cannot be reached. Trying again is safe.");
+      throw outage("The service cannot be reached.");
     });
     if (response.ok) return response;
     const refusal = await failure(response);
@@ -51,22 +57,19 @@ async function failure(response) {
   if (response.headers.get("Content-Type") === "application/problem+json") {
     return new Refusal(await response.json());
   }
-  return new Error(
-    `The service did not answer properly (error ${response.status}). Trying again is safe.`,
-  );
+  return outage(`The service did not answer properly (error ${response.status}).`);
 }
 
 /** The JSON answer, or null if there is none. */
 export async function call(method, path, options) {
-  const text = await (await send(method, path, options)).text();
-  return text ? JSON.parse(text, withoutPrototype) : null;
+  const text = await (await send(method, path, options)).text().catch(() => {
+    throw outage("The service's answer broke off.");
+  });
+  return text ? parse(text) : null;
 }
 
-// Users name the keys, and an outcome called "constructor" must be missing when it is missing.
-const withoutPrototype = (_, value) =>
-  value && typeof value === "object" && !Array.isArray(value)
-    ? Object.setPrototypeOf(value, null)
-    : value;
+/** Whether the same request may well succeed in a moment, as after a restart. */
+export const isPassing = (failure) => failure.passing || failure.kind === "unavailable";
 
 export const get = (path, query) => call("GET", path, { query });
 

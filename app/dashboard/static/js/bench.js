@@ -1,24 +1,32 @@
 // Asking for the next experiments, and those that wait for a result.
 
 import { idsWith, newestTrials, pathOf, post } from "./api.js";
+import { batchLink, waitingBatches } from "./batches.js";
 import { button, card, empty, facts, h, notify, refill } from "./dom.js";
 import { contextFields, numberField } from "./fields.js";
-import { count, counted, estimatesOf, reasonText, sentence, settingsOf } from "./format.js";
+import { count, counted, estimatesOf, labelOf, reasonFor, settingsOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
+import { moleculesOf } from "./molecules.js";
+import { suggestionOptions, wholeNumber } from "./options.js";
+import { plainWords } from "./plain.js";
 import { openTrial } from "./result.js";
+import { warningFor } from "./standing.js";
 
 const MOST_PENDING = 12;
+const MOST_TRIALS = 384;
 
 export function benchPanel() {
   let study;
   const howMany = numberField("How many", { required: true, inputmode: "numeric" }).set(1);
   const context = contextFields(howMany.element);
+  const options = suggestionOptions((wells) => howMany.set(wells));
   const pending = h("div.pending-trials");
 
   async function suggest(key) {
-    const request = { count: howMany.read(), context: context.read() };
+    const amount = wholeNumber(howMany, 1, MOST_TRIALS);
+    const request = { count: amount, context: context.read(), ...options.read() };
     const { trials, warnings, stop } = await post(pathOf(study, "suggest"), request, key);
-    const advice = [...warnings, ...(stop ? [stop.detail] : [])].map(sentence);
+    const advice = [...warnings, ...(stop ? [stop.detail] : [])].map((each) => plainWords(each));
     notify(`Suggested ${counted(trials.length, "experiment")}`, advice);
     pending.scrollTop = 0;
     announceChange();
@@ -26,35 +34,42 @@ export function benchPanel() {
 
   async function update(latest, progress) {
     context.define((study = latest));
+    options.define(study);
     const ids = idsWith(progress, "pending");
     const trials = await newestTrials(study, ids, MOST_PENDING, "pending");
-    const older = ids.length - MOST_PENDING;
+    const [older, { queued }] = [ids.length - MOST_PENDING, study.counts];
     refill(
       pending,
-      trials.map((trial) => pendingTrial(study, trial)),
+      queued > 0 && h("p.hint", `${counted(queued, "queued trial")} will be suggested first.`),
+      waitingBatches(study, progress),
+      trials.map((trial) => pendingTrial(study, progress, trial)),
       !trials.length && empty("No experiment is waiting for a result."),
       older > 0 && h("p.hint", `${count(older)} more are in the table of trials.`),
     );
   }
 
-  const asking = form("Get a suggestion", suggest, context.elements);
-  asking.classList.add("inline");
+  const asking = form("Get a suggestion", suggest, context.elements, options.elements);
+  asking.classList.add("asking");
   return { element: card("Next experiment", null, asking, pending), update };
 }
 
-function pendingTrial(study, trial) {
+function pendingTrial(study, progress, trial) {
   const expected = estimatesOf(study, trial.predicted).map((pair) => h("span", pair.join(" ")));
+  const labels = (study.candidate_labels ?? []).map((key) => [key, labelOf(trial, key)]);
+  const warning = warningFor(progress, trial);
+  const notes = [trial.well, trial.worker, trial.batch && batchLink(study, trial.batch)];
   return h(
     "article",
     h(
       "header",
-      h("h3", `Trial ${trial.id}`, trial.worker && h("small", ` · ${trial.worker}`)),
-      button("Enter result", () => openTrial(study, trial.id), {
+      h("h3", `Trial ${trial.id}`, ...notes.map((note) => note && h("small", " · ", note))),
+      button("Enter result", () => openTrial(study, progress, trial.id), {
         "aria-label": `Enter result of trial ${trial.id}`,
       }),
     ),
-    facts(settingsOf(study, trial.parameters)),
+    warning && h("p.error", `${warning}. If it has not been run, mark it as abandoned.`),
+    facts([...labels, ...settingsOf(study, trial.parameters, moleculesOf(study))]),
     expected.length > 0 && h("p.hint.badges", "Expected:", expected),
-    trial.reason && h("p.hint", reasonText(trial.reason)),
+    h("p.hint", reasonFor(trial)),
   );
 }

@@ -1,6 +1,6 @@
 // Plotly.js in the page's style. It is large, so it loads when the first chart is drawn.
 
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 
 const style = getComputedStyle(document.documentElement);
 const dark = matchMedia("screen and (prefers-color-scheme: dark)");
@@ -10,14 +10,44 @@ export const colour = (name) => ({ toJSON: () => style.getPropertyValue(`--${nam
 
 // The mode bar holds a button that uploads the data.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false };
-const LONGEST_LABEL = 48;
+const [LINE_LENGTH, MOST_LINES] = [32, 4];
+// Pixels from a marker's centre: within reach of a click, and so near that it hides another.
+const [REACH, COVERED] = [6, 3];
 
-/** Plotly reads tags, entities and %{templates} in every label. */
-export function plain(text, longest = LONGEST_LABEL) {
-  const letters = [...String(text)];
-  const short = letters.length > longest ? [...letters.slice(0, longest - 1), "…"] : letters;
-  return short.join("").replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+/** Plotly reads tags, entities and %{templates} in every label, and never breaks a line. */
+export function plain(text, length = LINE_LENGTH) {
+  const lines = String(text).match(new RegExp(`.{1,${length}}(?:\\s|$)|.{${length}}`, "gsu")) ?? [];
+  // Long names mostly differ at their ends, so it is the middle that goes.
+  if (lines.length > MOST_LINES) lines.splice(2, lines.length - MOST_LINES, "…");
+  const escaped = (line) => line.replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return lines.map(escaped).join("<br>");
 }
+
+/**
+ * Ticks for labels that stand at 0, 1, 2 and so on, since Plotly would take some for numbers or
+ * dates. Those with no `room`, in letters, are numbered, and spelled out in the `key`.
+ */
+export function labelTicks(labels, room) {
+  const fit = labels.every((label) => label.length <= room);
+  return {
+    ticks: {
+      tickvals: labels.map((_, place) => place),
+      ticktext: labels.map((label, place) => (fit ? plain(label) : String(place + 1))),
+      range: [-0.5, labels.length - 0.5],
+      showgrid: false,
+    },
+    key: !fit && h("ol.key", ...labels.map((label) => h("li", label))),
+  };
+}
+
+export const scaleOf = ({ log }, values) =>
+  log ? { type: "log", ...(values.at(-1) / values[0] >= 30 && { dtick: 1 }) } : {};
+
+export const highlight = (size = 10) => ({
+  size,
+  color: colour("best"),
+  line: { color: colour("surface"), width: 1 },
+});
 
 export const axis = (title, more) => ({
   title: { text: plain(title), standoff: 8 },
@@ -55,33 +85,64 @@ export const line = (name, x, y, stroke, more) => ({
   ...more,
 });
 
-/** `onTrial(id)` is called when a trial's marker is clicked. */
-export function chart(onTrial) {
-  const element = h("div.chart", { role: "img" });
+/** `onTrials(ids)` gets the trial whose marker is clicked, and after it those that it hides. */
+export function chart(onTrials) {
+  const plot = h("div.chart", { role: "img" });
+  const zoomOut = () => Plotly.relayout(plot, { "xaxis.autorange": true, "yaxis.autorange": true });
+  const back = button("Zoom out", zoomOut, { hidden: true });
+  const element = h("div.figure", plot, back);
   let drawn = false;
   let figure;
-  const paint = () => Plotly.react(element, JSON.parse(JSON.stringify(figure)));
+  const paint = () => Plotly.react(plot, JSON.parse(JSON.stringify(figure)));
+
+  function painted() {
+    const { xaxis, yaxis, width, height } = plot._fullLayout;
+    back.hidden = [xaxis, yaxis].every((each) => each.autorange || each.fixedrange);
+    // Nothing is redrawn for the width of paper, but with this it can be scaled to it.
+    for (const layer of plot.querySelectorAll(".main-svg")) {
+      layer.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    }
+  }
 
   async function draw(description, traces, layout) {
     await import("../../plotly.min.js");
-    if (!element.isConnected) return;
+    if (!plot.isConnected) return;
     figure = { data: traces, layout: { ...baseLayout(), ...layout }, config: CONFIG };
     await paint();
-    element.ariaLabel = description;
+    painted();
+    plot.ariaLabel = description;
     if (drawn) return;
     drawn = true;
-    element.on("plotly_click", ({ points: [{ customdata }] }) => customdata && onTrial(customdata));
+    plot.on("plotly_afterplot", painted);
+    plot.on("plotly_click", (click) => click.points[0].customdata && onTrials?.(seen(plot, click)));
     dark.addEventListener("change", paint);
     new ResizeObserver((_, observer) => {
-      if (element.offsetWidth) Plotly.Plots.resize(element);
-      if (element.isConnected) return;
+      if (plot.offsetWidth) Plotly.Plots.resize(plot);
+      if (plot.isConnected) return;
       observer.disconnect();
       dark.removeEventListener("change", paint);
-      Plotly.purge(element);
-    }).observe(element);
+      Plotly.purge(plot);
+    }).observe(plot);
   }
 
   return { element, draw };
+}
+
+/** Plotly names the marker nearest to a click, which may lie under another. */
+function seen(plot, { event, points: [nearest] }) {
+  const { xaxis, yaxis } = nearest;
+  const area = plot.querySelector(".nsewdrag").getBoundingClientRect();
+  const pointer = { x: event.clientX - area.left, y: event.clientY - area.top };
+  const topFirst = plot.data
+    .filter(({ customdata, visible }) => customdata && visible !== "legendonly")
+    .flatMap(({ x, y, customdata }) =>
+      customdata.map((trial, i) => ({ trial, x: xaxis.d2p(x[i]), y: yaxis.d2p(y[i]) })),
+    )
+    .reverse();
+  const around = (centre, radius) =>
+    topFirst.filter(({ x, y }) => Math.hypot(x - centre.x, y - centre.y) <= radius);
+  const top = around(pointer, REACH)[0] ?? topFirst.find((m) => m.trial === nearest.customdata);
+  return [...new Set([top, ...around(top, COVERED)].map(({ trial }) => trial))];
 }
 
 const baseLayout = () => ({

@@ -90,7 +90,7 @@ export function menu(label, onchange) {
 /** Opens a modal dialog, which leaves the page when it is closed. */
 export function openDialog(title, ...content) {
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() });
-  const close = button("×", () => dialog.close(), { class: "quiet", "aria-label": "Close" });
+  const close = button("×", () => dialog.requestClose(), { class: "quiet", "aria-label": "Close" });
   document.body.append(fill(dialog, h("header", h("h2", title), close), content));
   dialog.showModal();
   dialog.querySelector("input:not([type=radio]), textarea")?.focus();

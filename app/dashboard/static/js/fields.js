@@ -1,12 +1,9 @@
 // Inputs for numbers and settings. A blank one reads as null, never as 0.
 
 import { fill, h } from "./dom.js";
-import { SIGNS, isBinary, setting, titleOf } from "./format.js";
+import { entryOf, readNumber, readResult } from "./entries.js";
+import { isBinary, isQuantity, rangeOf, setting, titleOf } from "./format.js";
 
-// A decimal comma passes, unless it could also part thousands. `type="number"` is no help here:
-// some browsers drop the comma as it is typed, and read 1,5 as 15.
-const NUMBER = /^[+-]?(?![1-9]\d{0,2},\d{3}$)(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
-const BOUND = /^(?:([<≤]=?)|([>≥]=?))?\s*(.*)$/s;
 const VERDICTS = ["Fail", "Pass"];
 
 function field(label, input, read, write) {
@@ -14,6 +11,7 @@ function field(label, input, read, write) {
   const changed = () => read() !== initial;
   let initial = null;
   return {
+    label,
     element,
     input,
     read,
@@ -27,32 +25,37 @@ function field(label, input, read, write) {
 
 export function numberField(label, attributes = {}) {
   const input = h("input", { inputmode: "decimal", autocomplete: "off", ...attributes });
-  const read = () => (input.value.trim() || input.required ? numberIn(input, label) : null);
+  const number = () => focusedIfRefused(input, () => readNumber(label, input.value.trim()));
+  const read = () => (input.value.trim() || input.required ? number() : null);
   return field(label, input, read, (value) => (input.value = value ?? ""));
 }
 
-function numberIn(input, label, text = input.value.trim()) {
-  const value = Number(text.replace(",", "."));
-  if (NUMBER.test(text) && Number.isFinite(value)) return value;
-  input.focus();
-  throw new Error(`${label} takes a number such as 1250 or 0.75, not "${input.value.trim()}".`);
+function focusedIfRefused(input, read) {
+  try {
+    return read();
+  } catch (failure) {
+    input.focus();
+    throw failure;
+  }
 }
 
 /** Holds a trial's result: a pass or a fail, or a number that may follow < or >. */
-export function outcomeField(outcome, { outcomes, censored }) {
-  const [label, value, side] = [titleOf(outcome), outcomes[outcome.name], censored[outcome.name]];
+export function outcomeField(outcome, trial) {
+  const [value, side] = [trial.outcomes[outcome.name], trial.censored[outcome.name] ?? null];
   if (isBinary(outcome)) {
     const verdicts = choiceField({ ...outcome, values: [1, 0] }, false, (v) => VERDICTS[v]);
     return { ...verdicts.set(value), side: () => null };
   }
   // Not `inputmode="decimal"`, whose keyboard on a tablet has no < or >.
   const input = h("input", { autocomplete: "off" });
-  const parts = () => input.value.trim().match(BOUND);
-  const sideNow = () => (parts()[1] ? "below" : parts()[2] ? "above" : undefined);
-  const read = () => (input.value.trim() ? numberIn(input, label, parts()[3]) : null);
-  const write = (number) => (input.value = number === null ? "" : (SIGNS[side] ?? "") + number);
-  const plain = field(label, input, read, write).set(value);
-  return { ...plain, side: sideNow, changed: () => plain.changed() || sideNow() !== side };
+  const now = () => focusedIfRefused(input, () => readResult(outcome, input.value));
+  const write = () => (input.value = entryOf(outcome, trial));
+  const plain = field(titleOf(outcome), input, () => now().value, write).set(value);
+  return {
+    ...plain,
+    side: () => now().side,
+    changed: () => plain.changed() || now().side !== side,
+  };
 }
 
 export function textField(label) {
@@ -65,7 +68,7 @@ export function textField(label) {
   );
 }
 
-function choiceField(parameter, required, text = (value) => setting(parameter, value)) {
+export function choiceField(parameter, required, text = (value) => setting(parameter, value)) {
   const values = [null, ...(parameter.values ?? [true, false])];
   const option = (value) => new Option(value === null ? "" : text(value));
   const select = h("select", { required, "aria-label": titleOf(parameter) }, values.map(option));
@@ -81,12 +84,9 @@ function choiceField(parameter, required, text = (value) => setting(parameter, v
 }
 
 export function settingField(parameter, required) {
-  const { type, values, low, high } = parameter;
   // What was really run may lie between the levels of a numeric ordinal.
-  const levels = type === "ordinal" && typeof values[0] === "number";
-  if (type === "bool" || (values && !levels)) return choiceField(parameter, required);
-  const placeholder = levels ? values.slice(0, 10).join(" / ") : `${low} to ${high}`;
-  return numberField(titleOf(parameter), { required, placeholder });
+  if (!isQuantity(parameter)) return choiceField(parameter, required);
+  return numberField(titleOf(parameter), { required, placeholder: rangeOf(parameter) });
 }
 
 /** A Map of fields by name, for parameters or outcomes. */
@@ -104,33 +104,63 @@ export const changesIn = (fields) =>
     [...fields].filter(([, each]) => each.changed()).map(([name, each]) => [name, each.read()]),
   );
 
+/** Fields that are folded away. Its summary names those that are filled in. */
+export function fold(title) {
+  const [chosen, body] = [h("span.chosen"), h("div.fields")];
+  let fields = new Map();
+  function summarise() {
+    const text = ({ selectedOptions, value }) => selectedOptions?.[0]?.text ?? value;
+    const filled = [...fields.values()].filter(({ input }) => input.value.trim());
+    const each = filled.map(({ label, input }) => `${label} ${text(input)}`);
+    chosen.textContent = each.length ? `: ${each.join(", ")}` : "";
+  }
+  return {
+    element: h("details", { oninput: summarise }, h("summary", h("span", title), chosen), body),
+    show(latest) {
+      fields = latest;
+      fill(body, ...fields.values().map(({ element }) => element));
+      summarise();
+    },
+  };
+}
+
+/** New fields take over what was typed in the old ones of their names. Call the result to focus. */
+export function carryOver(old, fields) {
+  const focused = [...old].find(([, { input }]) => input === document.activeElement)?.[0];
+  for (const [name, { input }] of fields) input.value = old.get(name)?.input.value ?? "";
+  return () => fields.get(focused)?.input.focus();
+}
+
+/** The values of the fields that are filled in, by name. */
+export function valuesIn(fields) {
+  const values = [...fields].map(([name, each]) => [name, each.read() ?? null]);
+  return Object.fromEntries(values.filter(([, value]) => value !== null));
+}
+
 /** Every context parameter, and folded away, the others, which may be held fixed. */
 export function contextFields(...extras) {
-  const [measured, held] = [h("div.fields"), h("div.fields")];
-  const more = h("details", h("summary", "Hold settings fixed"), held);
+  const [measured, held] = [h("div.fields"), fold("Hold settings fixed")];
   let [fields, parameters] = [new Map(), []];
   return {
-    elements: [measured, more],
+    elements: [measured, held.element],
     /** Follows the study's definition, and keeps what has been typed. */
     define(study) {
       if (JSON.stringify(study.parameters) === JSON.stringify(parameters)) return;
       const old = fields;
-      const focused = [...old].find(([, { input }]) => input === document.activeElement)?.[0];
       parameters = study.parameters;
       fields = fieldsFor(parameters, (parameter) => settingField(parameter, parameter.context));
-      for (const [name, { input }] of fields) input.value = old.get(name)?.input.value ?? "";
-      const elements = (context) =>
-        parameters.filter((p) => p.context === context).map((p) => fields.get(p.name).element);
-      fill(measured, elements(true), extras);
-      fill(held, elements(false));
-      fields.get(focused)?.input.focus();
+      const refocus = carryOver(old, fields);
+      const { true: context = [], false: others = [] } = Object.groupBy(
+        parameters,
+        (p) => p.context,
+      );
+      fill(measured, ...context.map(({ name }) => fields.get(name).element), extras);
+      held.show(fieldsFor(others, ({ name }) => fields.get(name)));
+      refocus();
     },
     set(context) {
       for (const [name, value] of Object.entries(context)) fields.get(name)?.set(value);
     },
-    read() {
-      const values = [...fields].map(([name, each]) => [name, each.read() ?? null]);
-      return Object.fromEntries(values.filter(([, value]) => value !== null));
-    },
+    read: () => valuesIn(fields),
   };
 }

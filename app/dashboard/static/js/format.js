@@ -36,7 +36,7 @@ export function setting(parameter, value) {
   if (value == null) return MISSING;
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (parameter.type !== "float" || parameter.step) return String(value);
-  const range = parameter.high - parameter.low;
+  const range = parameter.high - parameter.low || value; // a context may have no range
   return number(value, Math.max(5, magnitude(value) - magnitude(range) + 5));
 }
 
@@ -63,9 +63,29 @@ export function goalText(outcome) {
   return `${outcome.goal === "maximize" ? "Maximise" : "Minimise"} ${outcome.name}`;
 }
 
-/** [name, value] for each parameter. */
-export const settingsOf = (study, point) =>
-  study.parameters.map((each) => [each.name, withUnit(setting(each, point[each.name]), each)]);
+/** [name, value] for each parameter that applies at this point. `beside` may add to a value. */
+export const settingsOf = (study, point, beside = () => null) =>
+  study.parameters
+    .filter(({ name }) => point[name] != null)
+    .map((each) => [
+      each.name,
+      [withUnit(setting(each, point[each.name]), each), beside(each, point[each.name])],
+    ]);
+
+/** What a candidate is called in the lab's own list, or any other entry of the metadata. */
+export function labelOf({ metadata }, key) {
+  const value = metadata[key] ?? MISSING;
+  return typeof value === "object" ? Object.entries(value).map(entry).join(", ") : String(value);
+}
+
+const entry = ([key, value]) => `${key}: ${labelOf({ metadata: [value] }, 0)}`;
+
+/** On one line, as a field holds it. */
+export const noteOf = (trial) =>
+  trial.metadata.note ? labelOf(trial, "note").replace(/[\r\n]+/g, " ") : "";
+
+export const isQuantity = ({ type, values }) =>
+  type === "float" || type === "int" || (type === "ordinal" && typeof values[0] === "number");
 
 /** [name, estimate] for each outcome that the model can predict. */
 export const estimatesOf = (study, predicted) =>
@@ -83,7 +103,26 @@ function expectation(outcome, predicted) {
   return withUnit(estimate(predicted), outcome) + doubt;
 }
 
-export function reasonText({ kind, chance_of_improvement, chance_of_failure }) {
+// For each `source` of a trial: a word for tables, and why it was chosen.
+const ORIGINS = {
+  initial: ["first look", "Part of the opening spread over all settings, before a model exists."],
+  model: ["model", "Chosen by the model."],
+  probe: ["slope", "A small step from another trial, to measure a slope."],
+  polish: ["fine-tuning", "Fine-tunes the best settings with the last of the budget."],
+  sobol: ["spread", "Part of an even spread over all settings."],
+  queued: ["queued", "Put in the queue by hand."],
+  fallback: ["spread", "The model gave no answer, so this fills a gap between other trials."],
+  user: ["own", "An experiment of your own."],
+};
+
+export const originOf = ({ source, reason, metadata }) =>
+  metadata.repeat_of ? "repeat" : reason ? `${reason.kind}s` : ORIGINS[source][0];
+
+export function reasonFor(trial) {
+  const { source, reason, metadata } = trial;
+  if (metadata.repeat_of) return `A repeat of trial ${labelOf(trial, "repeat_of")}.`;
+  if (!reason) return ORIGINS[source][1];
+  const { kind, chance_of_improvement, chance_of_failure } = reason;
   const aim = kind === "explore" ? "Explores where the model is unsure" : "Exploits what is known";
   const risk = chance_of_failure >= 0.005 ? `, ${percent(chance_of_failure)} of failing` : "";
   return `${aim}: ${percent(chance_of_improvement)} chance of improving${risk}.`;
@@ -98,3 +137,21 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 export const moment = (timestamp) => CLOCK.format(new Date(timestamp));
 
 export const sentence = (text) => text.replace(/^./, (c) => c.toUpperCase()).replace(/\.?$/, ".");
+
+const MOST_LISTED = 10;
+
+/** The values that a parameter may take. */
+export function rangeOf({ type, values, low, high }) {
+  if (type === "bool") return "yes / no";
+  if (!values) return low == null || high == null ? "any number" : `${low} to ${high}`;
+  const rest = values.length - MOST_LISTED;
+  return values.slice(0, MOST_LISTED).join(" / ") + (rest > 0 ? ` and ${count(rest)} more` : "");
+}
+
+// Users name the keys, and an outcome called "constructor" must be missing when it is missing.
+export const parse = (json) =>
+  JSON.parse(json, (_, value) =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.setPrototypeOf(value, null)
+      : value,
+  );

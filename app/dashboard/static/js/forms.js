@@ -3,7 +3,7 @@
 import { h, notify } from "./dom.js";
 
 // Not crypto.randomUUID, which a page served over plain HTTP does not have.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * `action(key)` runs on submit. Its idempotency key is kept until an attempt is known to have

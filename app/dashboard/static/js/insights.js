@@ -1,42 +1,42 @@
-// Which parameters matter to an outcome, and how well the model predicts it.
+// Which parameters matter to an outcome, how well the model predicts it, and what is left to gain.
 
 import { axis, chart, colour, dots, line } from "./charts.js";
-import { card, empty, facts, fill, h, table } from "./dom.js";
-import { count, estimate, interval, number, percent, titleOf, withUnit } from "./format.js";
-import { openTrial } from "./result.js";
+import { badge, card, empty, facts, fill, h, table } from "./dom.js";
+import { effectsOf } from "./effects.js";
+import { count, estimate, goalsOf, number, percent, titleOf, withUnit } from "./format.js";
+import { prospect, quality, trustText } from "./verdicts.js";
 
-export function insightPanels() {
-  let study;
-  const plot = chart((id) => openTrial(study, id));
-  const [importance, quality] = [h("div.stack"), h("div.stack")];
-  plot.element.hidden = true;
+const verdict = ({ kind, answer, why }, subject) =>
+  h("p.verdict", subject && h("strong", subject), badge(answer, kind), h("span", why));
 
-  async function show(latest, outcome, insight) {
-    study = latest;
+export function insightPanels(onTrials) {
+  const plot = chart(onTrials);
+  const [importance, fit, effects] = [h("div.stack"), h("div.stack"), h("div.stack")];
+  const choices = card("What each choice does", null, effects);
+  plot.element.hidden = choices.hidden = true;
+
+  async function show(study, outcome, insight) {
     plot.element.hidden = !insight;
+    fill(effects, insight && effectsOf(study, outcome, insight.levels));
+    choices.hidden = !effects.hasChildNodes();
     if (!insight) {
       const reason = outcome.formula
         ? `${outcome.name} is computed as ${outcome.formula}. Choose a measured outcome above.`
         : `${outcome.name} has no result yet.`;
-      for (const panel of [importance, quality]) fill(panel, empty(reason));
+      for (const panel of [importance, fit]) fill(panel, empty(reason));
       return;
     }
-    fill(
-      importance,
-      h("p.hint", `Each setting's share of the variation in ${outcome.name}.`),
-      bars(insight.importance),
-      levels(outcome, insight.levels),
-      insight.headroom && headroom(outcome, insight.headroom),
-    );
+    fill(importance, bars(outcome, insight.importance));
     const { r2, rmse, points } = insight.fit;
     fill(
-      quality,
-      h("p.hint", "Each result, as predicted from all the others. Near the line is good."),
+      fit,
+      verdict(quality(outcome, insight)),
       facts([
         ["R²", r2?.toFixed(2) ?? number(r2)],
         ["Typical error", withUnit(number(rmse, 2), outcome)],
         ["Noise", withUnit(number(insight.noise, 2), outcome)],
       ]),
+      h("p.hint", "Each result, as predicted from all the others. Near the line is good."),
     );
     await plot.draw(`Predicted against measured ${outcome.name}`, fitTraces(points), {
       xaxis: axis(`Measured ${titleOf(outcome)}`),
@@ -44,26 +44,42 @@ export function insightPanels() {
     });
   }
 
-  const element = h(
+  const pair = h(
     "div.pair",
     card("Importance", null, importance),
-    card("Predicted against measured", null, quality, plot.element),
+    card("Does the model predict anything?", null, fit, plot.element),
   );
-  return { element, show };
+  return { element: [choices, pair], show };
+}
+
+export function prospectsCard(study, insights) {
+  const goals = goalsOf(study);
+  const several = goals.length > 1;
+  return card(
+    "Are more runs worth it?",
+    null,
+    goals.map((goal) => verdict(prospect(goal, insights[goal.name]), several && goal.name)),
+    several &&
+      h("p.hint", "Each goal is judged alone. More runs may still improve the trade-offs."),
+  );
 }
 
 export function sourcesCard(sources) {
   const rows = Object.entries(sources).map(([name, { results, trust }]) => [
     name,
     count(results),
-    trust?.toFixed(2) ?? "too early to tell",
+    trust?.toFixed(2) ?? number(trust),
+    trustText(trust),
   ]);
-  const hint = h("p.hint", "1 agrees with this study, 0 is unrelated, and -1 is opposite.");
-  const listing = h("div.scroll.short", { tabindex: 0 }, table(["Study", "Results", "Trust"], rows));
-  return rows.length > 0 && card("Earlier studies", null, hint, listing);
+  const hint = h("p.hint", "A trust of 1 agrees with this study, 0 is unrelated, and -1 opposite.");
+  const listing = table(["Study", "Results", "Trust", "Meaning"], rows);
+  return (
+    rows.length > 0 &&
+    card("Earlier studies", null, hint, h("div.scroll.short", { tabindex: 0 }, listing))
+  );
 }
 
-function bars(importance) {
+function bars(outcome, importance) {
   const bar = ([name, share]) =>
     h(
       "li",
@@ -72,22 +88,11 @@ function bars(importance) {
       h("span", percent(share)),
     );
   const ranked = Object.entries(importance).sort(([, a], [, b]) => b - a);
-  return h("ol.bars", { tabindex: 0 }, ranked.map(bar));
-}
-
-function levels(outcome, effects) {
-  const rows = Object.entries(effects).flatMap(([name, values]) =>
-    Object.entries(values)
-      .sort(([, a], [, b]) => b.mean - a.mean)
-      .map(([value, effect]) => [name, value, estimate(effect), interval(effect)]),
-  );
-  const headings = ["Setting", "Value", `Effect on ${titleOf(outcome)}`, "95 % interval"];
-  return rows.length > 0 && h("div.scroll.short", { tabindex: 0 }, table(headings, rows));
-}
-
-function headroom(outcome, gain) {
-  const amount = `${withUnit(number(gain.mean, 2), outcome)} (${interval(gain)})`;
-  return h("p.hint", `Headroom: the optimum may beat the recommendation by about ${amount}.`);
+  if (!ranked[0][1]) return empty(`No setting has shown an effect on ${outcome.name} yet.`);
+  return [
+    h("p.hint", `Each setting's share of the variation in ${outcome.name}.`),
+    h("ol.bars", { tabindex: 0 }, ranked.map(bar)),
+  ];
 }
 
 function fitTraces(results) {

@@ -1,7 +1,10 @@
 // Shows the page that the address names, and keeps it up to date while it is visible.
 
+import { get, pathOf } from "./api.js";
+import { batchPage } from "./batch.js";
 import { fill } from "./dom.js";
 import { homePage } from "./home.js";
+import { drawMoleculesWith } from "./molecules.js";
 import { studyPage } from "./study.js";
 
 const POLL_MILLISECONDS = 2000;
@@ -9,10 +12,12 @@ const [main, trouble, live] = ["main", "#trouble", "#live"].map((s) => document.
 let current;
 
 function navigate() {
-  const name = new URLSearchParams(location.hash.slice(1)).get("study");
+  const address = new URLSearchParams(location.hash.slice(1));
+  const [name, batch] = [address.get("study"), Number(address.get("batch"))];
   document.title = name ? `${name} · asktell` : "asktell";
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  current = { page: name ? studyPage(name) : homePage(), running: false, again: false };
+  const page = !name ? homePage() : batch ? batchPage(name, batch) : studyPage(name);
+  current = { page, running: false, again: false };
   fill(main, current.page.element);
   refresh();
 }
@@ -34,6 +39,9 @@ async function refresh() {
 
 const poll = () => document.hidden || current.running || refresh();
 
+drawMoleculesWith(async (study, parameter, value) => {
+  return (await get(pathOf(study, "structures"), { parameter, value })).structures;
+});
 addEventListener("hashchange", navigate);
 addEventListener("written", () => {
   current.page.hurry?.();

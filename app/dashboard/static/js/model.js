@@ -1,17 +1,18 @@
 // Decides when the model is asked. Its workers also serve the rigs, so questions go one at a time,
 // only after a result has changed or someone has asked, and with a rest between rounds.
 
-import { get, idsWith, newestTrials, pathOf } from "./api.js";
+import { get, idsWith, isPassing, newestTrials, pathOf } from "./api.js";
 import { card, empty, fill, h, menu } from "./dom.js";
-import { goalsOf, sentence } from "./format.js";
-import { insightPanels, sourcesCard } from "./insights.js";
+import { goalsOf } from "./format.js";
+import { insightPanels, prospectsCard, sourcesCard } from "./insights.js";
+import { plainWords } from "./plain.js";
 import { recommendedPanel } from "./recommended.js";
-import { slicesPanel } from "./slices.js";
+import { responsePanels } from "./response.js";
 
 // A round is followed by a rest this many times as long.
 const REST = 4;
 
-export function modelPanels() {
+export function modelPanels(onTrials) {
   let study, progress, insights, answered;
   let [queue, waiting, restUntil] = [Promise.resolve(), 0, 0];
 
@@ -20,17 +21,18 @@ export function modelPanels() {
     onChoose: () => inTurn(slice),
   });
   const outcome = menu("Outcome", () => inTurn(explain));
-  const slices = slicesPanel(() => inTurn(slice));
-  const explanation = insightPanels();
+  const response = responsePanels(outcome.element, () => inTurn(slice));
+  const explanation = insightPanels(onTrials);
   const error = h("p.error", { role: "alert" });
   const warnings = h("div.stack", { hidden: true });
-  const sources = h("div");
+  const [prospects, sources] = [h("div.stack"), h("div.stack")];
   const panels = h(
     "div.stack",
     error,
     recommended.element,
     warnings,
-    card("What each setting does", outcome.element, slices.element),
+    prospects,
+    response.element,
     explanation.element,
     sources,
   );
@@ -48,7 +50,10 @@ export function modelPanels() {
       .then(() => panels.isConnected && work())
       .then(
         () => "",
-        (failure) => failure.message,
+        (failure) => {
+          if (isPassing(failure)) answered = null; // so that a later poll asks again
+          return failure.message;
+        },
       )
       .then((message) => {
         error.textContent = message;
@@ -60,7 +65,7 @@ export function modelPanels() {
   const chosenOutcome = () => study.outcomes.find(({ name }) => name === outcome.value());
 
   const slice = () =>
-    slices.show(study, chosenOutcome(), recommended.chosen(), insights?.[outcome.value()]);
+    response.show(study, chosenOutcome(), recommended.chosen(), insights?.[outcome.value()]);
 
   async function explain() {
     await explanation.show(study, chosenOutcome(), insights?.[outcome.value()]);
@@ -69,7 +74,7 @@ export function modelPanels() {
 
   async function round() {
     const started = performance.now();
-    // Also after a failure, which would otherwise be repeated for as long as the page is open.
+    // Also after a refusal, which would otherwise be repeated for as long as the page is open.
     answered = progress.results_version;
     try {
       const [newest] = await newestTrials(study, idsWith(progress, "completed"), 1, "completed");
@@ -80,8 +85,9 @@ export function modelPanels() {
       warnings.hidden = !news.length;
       fill(
         warnings,
-        news.map((warning) => h("p.advice", sentence(warning))),
+        news.map((warning) => h("p.advice", plainWords(warning))),
       );
+      fill(prospects, prospectsCard(study, insights));
       fill(sources, sourcesCard(learned.sources));
       await explain();
     } finally {

@@ -1,19 +1,24 @@
 // The results so far: against their order with one goal, and against each other with several.
 
-import { axis, chart, colour, dots, line, plain } from "./charts.js";
+import { axis, chart, colour, dots, highlight, line, plain } from "./charts.js";
 import { card, empty, h, menu } from "./dom.js";
-import { goalsOf, number, titleOf } from "./format.js";
-import { openTrial } from "./result.js";
+import { SIGNS, goalsOf, number, titleOf } from "./format.js";
+import { obstacleText, obstaclesOf } from "./standing.js";
 
 // Beyond this many markers of a kind, those that share a cell of this grid are drawn as one.
 const [CROWD, COLUMNS, ROWS] = [1000, 100, 40];
 
-export function progressPanel() {
+export function progressPanel(onTrials) {
   let study, progress;
-  const plot = chart((id) => openTrial(study, id));
+  const plot = chart(onTrials);
   const [across, up] = [menu("Across", draw), menu("Up", draw)];
   const axes = h("div.actions", across.element, up.element);
   const nothing = empty("Results appear here. Get a suggestion, or upload earlier experiments.");
+  const bounds = h(
+    "p.hint",
+    "A triangle is only a bound, and points to where the true value lies.",
+  );
+  bounds.hidden = true;
 
   async function draw() {
     const goals = goalsOf(study);
@@ -27,6 +32,7 @@ export function progressPanel() {
     if (!points.length) return;
     const { title, traces, layout } =
       goals.length > 1 ? front(points, progress, x, y, goals) : history(points, progress, y);
+    bounds.hidden = !points.some(({ sides }) => sides.x || sides.y);
     await plot.draw(title, [...results(points), ...traces], {
       showlegend: true,
       uirevision: title, // keeps the zoom through a refresh
@@ -36,7 +42,7 @@ export function progressPanel() {
   }
 
   return {
-    element: card("Progress", axes, nothing, plot.element),
+    element: card("Progress", axes, nothing, plot.element, bounds),
     update(...news) {
       [study, progress] = news;
       return draw();
@@ -45,17 +51,36 @@ export function progressPanel() {
 }
 
 /** The trials that have both values. Without a goal to go across, the id does. */
-function pointsOf({ ids, feasible, goals }, across, up) {
+function pointsOf(progress, across, up) {
+  const { ids, feasible, goals, censored } = progress;
   const [xs, ys] = [across ? goals[across.name] : ids, goals[up.name]];
-  return ids
-    .map((trial, i) => ({ trial, x: xs?.[i], y: ys?.[i], feasible: feasible[i], across, up }))
-    .filter(({ x, y }) => x != null && y != null);
+  const obstacles = obstaclesOf(progress);
+  const point = (trial, i) => ({
+    trial,
+    x: xs?.[i],
+    y: ys?.[i],
+    sides: { x: across && censored[across.name]?.[i], y: censored[up.name]?.[i] },
+    feasible: feasible[i],
+    obstacle: obstacles.get(trial),
+    across,
+    up,
+  });
+  return ids.map(point).filter(({ x, y }) => x != null && y != null);
 }
 
 function labelled(point) {
-  const { trial, x, y, across, up } = point;
-  const value = (goal, amount) => (goal ? `<br>${plain(goal.name)}: ${number(amount)}` : "");
-  return { ...point, text: `Trial ${trial}${value(across, x)}${value(up, y)}` };
+  const { trial, sides, obstacle, across, up } = point;
+  const value = (goal, direction) =>
+    goal && `${goal.name}: ${SIGNS[sides[direction]] ?? ""}${number(point[direction])}`;
+  const lines = [value(across, "x"), value(up, "y"), obstacle && obstacleText(obstacle)];
+  const text = [`Trial ${trial}`, ...lines.filter(Boolean).map((each) => plain(each))].join("<br>");
+  return { ...point, text };
+}
+
+function symbolOf({ sides, feasible }) {
+  const up = { below: "triangle-down", above: "triangle-up" }[sides.y];
+  const across = { below: "triangle-left", above: "triangle-right" }[sides.x];
+  return (up ?? across ?? "circle") + (feasible ? "" : "-open");
 }
 
 function thinned(points) {
@@ -69,14 +94,29 @@ function thinned(points) {
   return [...new Map(points.map((p) => [column(p) * (ROWS + 1) + row(p), p])).values()];
 }
 
-const markers = (name, points, ...style) => dots(name, thinned(points).map(labelled), ...style);
+function markers(name, points, marker, more) {
+  const shown = thinned(points);
+  return dots(name, shown.map(labelled), { ...marker, symbol: shown.map(symbolOf) }, more);
+}
 
+/** Later ones are drawn over earlier ones. */
 function results(points) {
-  const size = points.length > CROWD ? 5 : 8;
-  const having = (feasible) => points.filter((point) => point.feasible === feasible);
+  const size = points.length > CROWD ? 5 : 9;
+  const unfit = points.filter((point) => !point.feasible);
+  const isWaiting = ({ obstacle }) => obstacle?.kind === "waiting";
+  const accent = { size, color: colour("accent"), line: { width: 0 } };
   return [
-    markers("Feasible", having(true), { size, color: colour("accent"), opacity: 0.55 }),
-    markers("Not feasible", having(false), { size, color: colour("faint"), symbol: "circle-open" }),
+    markers(
+      "Not feasible",
+      unfit.filter((point) => !isWaiting(point)),
+      { size, color: colour("faint") },
+    ),
+    markers("Waiting for a result", unfit.filter(isWaiting), accent),
+    markers(
+      "Feasible",
+      points.filter((point) => point.feasible),
+      { ...accent, opacity: 0.6 },
+    ),
   ];
 }
 
@@ -84,8 +124,6 @@ function among(points, ids) {
   const wanted = new Set(ids);
   return points.filter((point) => wanted.has(point.trial));
 }
-
-const highlight = () => ({ size: 10, color: colour("best"), line: { color: colour("surface"), width: 1 } });
 
 function target(goal, direction) {
   if (goal.target == null) return [];
@@ -110,7 +148,7 @@ function history(points, progress, goal) {
         steps.map(({ y }) => y),
         stroke,
       ),
-      markers("Improvement", records, highlight(), { showlegend: false }),
+      markers("Improvement", records, highlight(12), { showlegend: false }),
     ],
     layout: {
       xaxis: axis("Trial", { tickformat: "d", ...(few && { dtick: 1 }) }),
@@ -126,7 +164,7 @@ function front(points, progress, across, up, goals) {
   const best = among(points, progress.best).sort((a, b) => a.x - b.x);
   return {
     title: `${up.name} against ${across.name}, with the Pareto front`,
-    traces: [markers("Pareto front", best, highlight(), curve && joined)],
+    traces: [markers("Pareto front", best, highlight(12), curve && joined)],
     layout: { xaxis: axis(titleOf(across)), shapes: [...target(across, "x"), ...target(up, "y")] },
   };
 }

@@ -1,10 +1,11 @@
 // The settings that the model expects to be best, under a context that the reader may set.
 
-import { pathOf, post } from "./api.js";
-import { card, empty, facts, fill, h, table } from "./dom.js";
+import { isPassing, pathOf, post } from "./api.js";
+import { card, empty, fill, h } from "./dom.js";
 import { contextFields } from "./fields.js";
-import { estimate, estimatesOf, sentence, setting, settingsOf, titleOf } from "./format.js";
 import { form } from "./forms.js";
+import { plainWords } from "./plain.js";
+import { bestPoint, tradeOffs } from "./recommendation.js";
 
 export function recommendedPanel({ onAsk, onChoose }) {
   let [points, choice, shown] = [[], 0, []];
@@ -29,23 +30,19 @@ export function recommendedPanel({ onAsk, onChoose }) {
       const reply = await post(pathOf(study, "recommend"), { context: submitted ?? recent });
       [points, shown] = [reply.points, reply.warnings];
       choice = Math.min(choice, points.length - 1);
-      const warnings = reply.warnings.map((warning) => h("p.advice", sentence(warning)));
+      const warnings = reply.warnings.map((warning) => h("p.advice", plainWords(warning)));
       const { scrollTop, scrollLeft } = rows;
-      fill(answer, points.length > 1 ? tradeOffs(study) : single(study), warnings);
+      fill(answer, points.length > 1 ? choices(study) : bestPoint(study, points[0]), warnings);
       rows.scrollTo(scrollLeft, scrollTop);
     } catch (failure) {
+      if (isPassing(failure)) throw failure;
       [points, choice, shown] = [[], 0, []];
       fill(answer, h("p.error", { role: "alert" }, failure.message));
     }
   }
 
-  const single = (study) => [
-    h("div.settings", facts(settingsOf(study, points[0].parameters))),
-    h("div.expected", h("h3", "Expected"), facts(estimatesOf(study, points[0].predicted))),
-  ];
-
-  function tradeOffs(study) {
-    const row = ({ parameters, predicted }, index) => [
+  function choices(study) {
+    const radio = (index) =>
       h("input", {
         type: "radio",
         name: "trade-off",
@@ -55,14 +52,10 @@ export function recommendedPanel({ onAsk, onChoose }) {
           choice = index;
           onChoose();
         },
-      }),
-      ...study.outcomes.map(({ name }) => h("strong", estimate(predicted[name]))),
-      ...study.parameters.map((parameter) => setting(parameter, parameters[parameter.name])),
-    ];
-    const headings = ["Show", ...[...study.outcomes, ...study.parameters].map(titleOf)];
+      });
     return [
       h("p.hint", "Each row is another trade-off between the goals. Choose one to see it below."),
-      fill(rows, table(headings, points.map(row))),
+      fill(rows, tradeOffs(study, points, "Show", radio)),
     ];
   }
 

@@ -1,7 +1,8 @@
 // The dialog that enters a result, records an experiment of one's own, or corrects a trial.
 
-import { call, get, pathOf, post } from "./api.js";
-import { facts, h, notify, openDialog, table } from "./dom.js";
+import { get, pathOf } from "./api.js";
+import { column, ifAny, outcomeColumns, settingColumns, tableOf } from "./columns.js";
+import { button, facts, h, notify, openDialog } from "./dom.js";
 import {
   changesIn,
   fieldsFor,
@@ -12,17 +13,21 @@ import {
   textField,
 } from "./fields.js";
 import {
+  counted,
+  estimatesOf,
   isBinary,
+  labelOf,
   measuredOf,
   moment,
-  reasonText,
-  result,
-  sentence,
-  setting,
+  noteOf,
+  reasonFor,
   settingsOf,
   titleOf,
 } from "./format.js";
 import { announceChange, form } from "./forms.js";
+import { repeatButton } from "./repeat.js";
+import { correct, differences, isCorrection, observe } from "./saving.js";
+import { standingOf } from "./standing.js";
 
 const VERDICTS = [
   ["completed", "Measured", "Leave blank what is not measured yet. A bound is written <0.1."],
@@ -30,9 +35,11 @@ const VERDICTS = [
   ["abandoned", "Abandoned", "Not run, spoiled or set aside. The model learns nothing from it."],
 ];
 const NONE = Object.create(null);
+const MOST_CHOICES = 40;
 
 export const openOwnExperiment = (study) =>
-  openResult(study, {
+  openResult(study, null, {
+    status: "pending",
     parameters: NONE,
     outcomes: NONE,
     censored: NONE,
@@ -40,59 +47,101 @@ export const openOwnExperiment = (study) =>
     metadata: NONE,
   });
 
-export async function openTrial(study, id) {
+export async function openTrial(study, progress, id) {
   try {
     const trial = await get(pathOf(study, "trials", id));
-    if (!document.querySelector("dialog")) openResult(study, trial);
+    if (!document.querySelector("dialog[open]")) openResult(study, progress, trial);
   } catch (failure) {
     notify(`Trial ${id} could not be opened`, [failure.message]);
   }
 }
 
-function openResult(study, trial) {
-  const correcting = Boolean(trial.completed_at);
+export const openButton = (study, progress, { id }) =>
+  button(id, () => openTrial(study, progress, id), {
+    class: "link",
+    "aria-label": `Open trial ${id}`,
+  });
+
+/** For markers that lie on top of each other. */
+export function chooseTrial(study, progress, ids) {
+  if (ids.length === 1) return openTrial(study, progress, ids[0]);
+  function choice(id) {
+    const status = progress.statuses[progress.ids.indexOf(id)];
+    const open = () => {
+      dialog.close();
+      openTrial(study, progress, id);
+    };
+    return button([`Trial ${id} `, standingOf(progress, { id, status })], open);
+  }
+  const dialog = openDialog(
+    `${counted(ids.length, "trial")} lie here`,
+    h("div.actions", ids.slice(0, MOST_CHOICES).map(choice)),
+    ids.length > MOST_CHOICES && h("p.hint", "Drag over the chart to zoom in on the others."),
+  );
+}
+
+function openResult(study, progress, opened) {
+  let trial = opened;
   const measured = measuredOf(study);
   const outcomes = fieldsFor(measured, (outcome) => outcomeField(outcome, trial));
   const numeric = measured.filter((outcome) => !isBinary(outcome));
   const noise = fieldsFor(numeric, (o) => numberField(`± ${titleOf(o)}`).set(trial.noise[o.name]));
-  const parameters = fieldsFor(study.parameters, (parameter) => {
-    const value = trial.parameters[parameter.name];
-    // A queued trial may leave its context open, and can be abandoned without it.
-    return settingField(parameter, !trial.id || value != null).set(value);
-  });
-  const { note: given, ...metadata } = trial.metadata;
-  const note = textField("Note").set(given ? String(given).replace(/[\r\n]+/g, " ") : null);
-  const results = h(
-    "div.stack",
-    grid(outcomes),
-    noise.size > 0 &&
-      h("details", h("summary", "Known noise, as a standard deviation"), grid(noise)),
-  );
-  const status = verdict(correcting ? trial.status : "completed", results);
+  const parameters = fieldsFor(study.parameters, (parameter) => runField(parameter, trial));
+  const note = textField("Note").set(noteOf(trial) || null);
+  const status = verdict(trial.status);
+  // A result that comes late for a trial that was given up is meant to count.
+  const oninput = () =>
+    trial.status === "abandoned" && !trial.completed_at && status.suggest("completed");
 
-  function measurements() {
+  function edits() {
     const changed = changesIn(outcomes);
     const sides = Object.keys(changed).map((name) => [name, outcomes.get(name).side()]);
-    return { outcomes: changed, censored: Object.fromEntries(sides), noise: changesIn(noise) };
+    const chosen = status.read();
+    const settled = ["failed", "abandoned"].includes(trial.status);
+    if (settled && chosen === "completed" && outcomes.values().every((o) => o.read() === null)) {
+      throw new Error("Enter at least one result to count this trial as measured.");
+    }
+    return {
+      // A trial is completed by its first result, and until then it waits.
+      ...(status.changed() && (settled || chosen !== "completed") && { status: chosen }),
+      outcomes: changed,
+      censored: Object.fromEntries(sides),
+      noise: changesIn(noise),
+      parameters: changesIn(parameters),
+      metadata: note.changed() ? { note: note.read() } : {},
+    };
   }
 
   async function save(key) {
-    // Only what was changed is sent, so that what others wrote meanwhile stays.
-    const report = {
-      ...((!correcting || status.read() !== trial.status) && { status: status.read() }),
-      parameters: changesIn(parameters),
-      ...(!results.hidden && measurements()),
-      ...(note.changed() && { metadata: { note: note.read() } }),
-    };
-    if (correcting) {
-      const answer = await call("PATCH", pathOf(study, "trials", trial.id), { body: report });
-      notify(`Trial ${trial.id} is saved`, answer.warnings?.map(sentence));
-    } else {
-      const answer = await post(pathOf(study, "observe"), { trial: trial.id, ...report }, key);
-      notify(`Trial ${answer.trials[0].id} is saved`, answer.warnings.map(sentence));
+    const change = { trial, edits: edits() };
+    const isEmpty = (part) => !Object.keys(part).length;
+    if (Object.values(change.edits).every(isEmpty)) {
+      throw new Error("Nothing has been entered or changed yet.");
     }
+    const sending = isCorrection(trial, change.edits)
+      ? correct(study, change)
+      : observe(study, [change], key);
+    const {
+      trials: [saved],
+      warnings,
+    } = await sending.catch(explainConflict);
+    const others = trial.id && differences(study, opened, saved, change.edits);
+    if (others) warnings.push(`Someone else's change was kept too: ${others}.`);
+    const waits = saved.status === "pending" ? ", and waits for its result" : "";
+    notify(`Trial ${saved.id} is saved${waits}`, warnings);
     dialog.close();
     announceChange();
+  }
+
+  async function explainConflict(failure) {
+    if (failure.kind !== "result-conflict") throw failure;
+    const earlier = trial;
+    opened = trial = await get(pathOf(study, "trials", trial.id));
+    throw new Error(
+      `${trial.by ?? "Someone else"} changed this trial meanwhile: ` +
+        `${differences(study, earlier, trial) || "its noise differs"}. ` +
+        "Nothing of yours is saved. Save again to replace that, or close to keep it.",
+    );
   }
 
   const settings = h(
@@ -100,55 +149,109 @@ function openResult(study, trial) {
     h("legend", trial.id ? "Settings, as really run" : "Settings"),
     grid(parameters),
   );
-  const findings = h("fieldset", h("legend", "Result"), status.elements, results);
+  const findings = h(
+    "fieldset",
+    h("legend", "Result"),
+    status.elements,
+    h("div", { oninput }, grid(outcomes)),
+    noise.size > 0 &&
+      h("details", h("summary", "Known noise, as a standard deviation"), grid(noise)),
+  );
+  const entry = form(
+    trial.completed_at ? "Save correction" : "Save result",
+    save,
+    trial.id ? [findings, settings] : [settings, findings],
+    note.element,
+    trial.id && background(study, trial),
+  );
   const dialog = openDialog(
     trial.id ? `Trial ${trial.id}` : "An experiment of your own",
-    form(
-      correcting ? "Save correction" : "Save result",
-      save,
-      trial.id ? [findings, settings] : [settings, findings],
-      note.element,
-      trial.id && background(study, trial, metadata),
-    ),
+    trial.id &&
+      h(
+        "p.badges",
+        standingOf(progress, trial),
+        h("span.hint", reasonFor(trial)),
+        repeatButton(study, trial),
+      ),
+    entry,
   );
+  warnBeforeClosing(dialog, entry);
 }
 
-/** The choice of status. The `results` are shown only where they count. */
-function verdict(initial, results) {
-  const hint = h("p.hint");
-  let chosen;
-  const choices = VERDICTS.map(([status, label, meaning]) => {
-    const onchange = () => {
-      [chosen, hint.textContent, results.hidden] = [status, meaning, status !== "completed"];
-    };
-    const checked = status === initial;
-    if (checked) onchange();
-    return h("label", h("input", { type: "radio", name: "status", checked, onchange }), label);
+function runField(parameter, trial) {
+  const value = trial.parameters[parameter.name];
+  // A queued trial may leave its context open, and can be abandoned without it.
+  const required = !parameter.active_if && (!trial.id || value != null);
+  const field = settingField(parameter, required).set(value);
+  if (parameter.active_if)
+    field.input.title = field.input.placeholder = `if ${parameter.active_if}`;
+  return field;
+}
+
+/** The first attempt to close on something typed only warns. */
+function warnBeforeClosing(dialog, entry) {
+  let unsaved = false;
+  entry.addEventListener("input", () => (unsaved = true));
+  dialog.addEventListener("cancel", (event) => {
+    if (!unsaved) return;
+    event.preventDefault();
+    unsaved = false;
+    const alert = entry.querySelector("[role=alert]");
+    alert.textContent = "What you entered is not saved. Save it, or close again to discard it.";
+    alert.scrollIntoView({ block: "nearest" });
   });
-  return { elements: [h("div.choices", choices), hint], read: () => chosen };
+}
+
+/** The choice of status. */
+function verdict(stored) {
+  const initial = ["failed", "abandoned"].includes(stored) ? stored : "completed";
+  const hint = h("p.hint");
+  let [chosen, touched] = [initial, false];
+  function choose(status) {
+    const place = VERDICTS.findIndex(([each]) => each === status);
+    [chosen, hint.textContent, radios[place].checked] = [status, VERDICTS[place][2], true];
+    if (status !== "completed") hint.append(" Numbers below are kept, but do not count.");
+  }
+  const radios = VERDICTS.map(([status]) => {
+    const onclick = () => {
+      touched = true;
+      choose(status);
+    };
+    return h("input", { type: "radio", name: "status", onclick });
+  });
+  choose(initial);
+  return {
+    elements: [
+      h("div.choices", ...radios.map((radio, i) => h("label", radio, VERDICTS[i][1]))),
+      hint,
+    ],
+    read: () => chosen,
+    changed: () => chosen !== initial,
+    suggest: (status) => touched || choose(status),
+  };
 }
 
 /** What else is known of a trial: its origin, its metadata and its earlier values. */
-function background(study, trial, metadata) {
+function background(study, trial) {
   const origin = [
-    ["Source", trial.source],
-    ["Reason", trial.reason && reasonText(trial.reason)],
-    ["Worker", trial.worker],
+    ["Batch", trial.batch],
+    ["Well", trial.well],
+    ["Run by", trial.worker],
+    ["Entered by", trial.by],
     ["Created", moment(trial.created_at)],
     ["Finished", trial.completed_at && moment(trial.completed_at)],
-    ...Object.entries(metadata).map(([key, value]) => [
-      key,
-      typeof value === "string" ? value : JSON.stringify(value),
-    ]),
+    ...estimatesOf(study, trial.predicted).map(([name, text]) => [`Expected ${name}`, text]),
+    ...Object.keys(trial.metadata)
+      .filter((key) => !["note", "repeat_of"].includes(key))
+      .map((key) => [key, labelOf(trial, key)]),
   ];
-  const measured = measuredOf(study);
-  const revision = (old) => [
-    moment(old.changed_at),
-    old.status,
-    ...measured.map((outcome) => result(outcome, old)),
-    ...study.parameters.map((parameter) => setting(parameter, old.parameters[parameter.name])),
+  const columns = [
+    column("Until", (old) => moment(old.changed_at)),
+    column("Status", (old) => old.status),
+    ...outcomeColumns({ outcomes: measuredOf(study) }),
+    ...settingColumns(study.parameters),
+    ...ifAny(trial.history, "Entered by", "by"),
   ];
-  const headings = ["Until", "Status", ...[...measured, ...study.parameters].map(titleOf)];
   return h(
     "details",
     h("summary", "Origin and history"),
@@ -156,7 +259,7 @@ function background(study, trial, metadata) {
     trial.suggested && [h("h3", "As suggested"), facts(settingsOf(study, trial.suggested))],
     trial.history.length > 0 && [
       h("h3", "Earlier values"),
-      h("div.scroll", table(headings, trial.history.map(revision))),
+      h("div.scroll", { tabindex: 0 }, tableOf(columns, trial.history)),
     ],
   );
 }

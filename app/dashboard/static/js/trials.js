@@ -1,9 +1,21 @@
 // The table of trials, newest first, a page at a time.
 
 import { get, idsWith, newestTrials, pathOf } from "./api.js";
-import { badge, button, card, empty, h, menu, notify, refill, table } from "./dom.js";
-import { count, moment, result, setting, titleOf } from "./format.js";
-import { openTrial } from "./result.js";
+import {
+  column,
+  ifAny,
+  labelColumns,
+  originColumns,
+  outcomeColumns,
+  settingColumns,
+  tableOf,
+} from "./columns.js";
+import { button, card, empty, h, menu, notify, refill } from "./dom.js";
+import { count, moment } from "./format.js";
+import { batchLink } from "./batches.js";
+import { repeatButton } from "./repeat.js";
+import { openButton } from "./result.js";
+import { standingOf } from "./standing.js";
 
 const PAGE = 20;
 const FILTERS = ["all", "best", "pending", "queued", "completed", "failed", "abandoned"];
@@ -51,24 +63,17 @@ export function trialsPanel() {
 }
 
 function trialTable(study, progress, trials) {
-  const standing = ({ id, status }) => {
-    if (progress.best.includes(id)) return badge("best");
-    const infeasible = progress.feasible[progress.ids.lastIndexOf(id)] === false;
-    return status === "completed" && infeasible
-      ? badge("not feasible", "abandoned")
-      : badge(status);
-  };
-  const row = (trial) => [
-    button(trial.id, () => openTrial(study, trial.id), {
-      class: "link",
-      "aria-label": `Open trial ${trial.id}`,
-    }),
-    standing(trial),
-    ...study.outcomes.map((outcome) => h("strong", result(outcome, trial))),
-    ...study.parameters.map((parameter) => setting(parameter, trial.parameters[parameter.name])),
-    h("span.hint", trial.source),
-    h("span.hint", moment(trial.completed_at ?? trial.created_at)),
+  const columns = [
+    column("Trial", (trial) => openButton(study, progress, trial)),
+    column("Status", (trial) => standingOf(progress, trial)),
+    ...labelColumns(study),
+    ...outcomeColumns(study),
+    ...settingColumns(study.parameters),
+    ...ifAny(trials, "Batch", "batch", ({ batch }) => batchLink(study, batch, batch)),
+    ...ifAny(trials, "Well", "well"),
+    ...originColumns(trials),
+    column("When", (trial) => h("span.hint", moment(trial.completed_at ?? trial.created_at))),
+    column("Again", (trial) => repeatButton(study, trial)),
   ];
-  const variables = [...study.outcomes, ...study.parameters].map(titleOf);
-  return table(["Trial", "Status", ...variables, "Source", "When"], trials.map(row));
+  return tableOf(columns, trials);
 }
