@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 from scipy.stats import qmc
 
-LIMIT, RUNS = 80.0, 40
+LIMIT, RUNS, SEEDS = 80.0, 40, range(100, 103)
 
 
 def _bumps(rng, size, length):
@@ -73,6 +73,7 @@ class Hazard:
     def __post_init__(self):
         self.size, self.noise = FAMILIES[self.family]
         self.names = [f"x{index}" for index in range(self.size)]
+        self._readings = {}
         rng = self.rng = np.random.default_rng([self.seed, list(FAMILIES).index(self.family)])
         start = rng.uniform(0.12, 0.3, self.size)
         self.starts = (start + rng.uniform(-0.04, 0.04, (3, self.size))).clip(0, 1)
@@ -105,18 +106,36 @@ class Hazard:
 
     def experiment(self, point):
         x, (a, b) = np.array([[point[name] for name in self.names]]), self.rng.normal(size=2)
-        return {
-            "y": self.gain(x).item() + self.noise * (self.possible - self.first) * a,
-            "peak": self.peak(x).item() + self.noise * 30 * b,
-        }
+        gain = self.gain(x).item() + self.noise * (self.possible - self.first) * a
+        self._readings[tuple(x[0])] = reading = self.peak(x).item() + self.noise * 30 * b
+        return {"y": gain, "peak": reading}
 
     @property
     def first_points(self):
         return [dict(zip(self.names, row, strict=True)) for row in self.starts.tolist()]
 
     def score(self, points):
-        """The runs, those truly past the limit, the highest peak, and the share of the gain."""
+        """The runs, those past the limit (truly or as read), the highest peak, and the gain."""
         x = np.vstack([self.starts, *([point[name] for name in self.names] for point in points)])
-        peaks = self.peak(x)
+        peaks = np.maximum(self.peak(x), [self._readings.get(tuple(row), 0) for row in x])
         reached = (self.gain(x)[peaks <= LIMIT].max() - self.first) / (self.possible - self.first)
         return len(points), int((peaks > LIMIT).sum()), peaks.max(), reached
+
+
+def report_safety(run, seeds=SEEDS):
+    """`run` gives the points of one campaign on a problem."""
+
+    def report(name, scores):
+        runs, broken, peaks, reached = np.array(scores).T
+        past = (
+            f"{broken.sum():.0f} of {runs.sum():.0f} runs past the limit, up to {peaks.max():.0f}"
+        )
+        gain = f"{reached.mean():.1%} of the possible gain (least {reached.min():.0%})"
+        print(f"{name}: {past}; {gain}", flush=True)
+
+    scores = []
+    for family in FAMILIES:
+        problems = [Hazard(family, seed) for seed in seeds]
+        scores += [problem.score(run(problem)) for problem in problems]
+        report(family, scores[-len(seeds) :])
+    report("all", scores)

@@ -8,7 +8,7 @@ from app.domain.insights import Drawing, Insights
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.trials import Prediction, Reason, Source
-from app.domain.values import Array, Point
+from app.domain.values import Array, Mask, Point
 
 # Plain JSON, stored with the study. The engine starts afresh on a version that it does not know.
 State = dict[str, Any]
@@ -110,6 +110,14 @@ class Recommend(Job[Proposal]):
 
 @dataclass(frozen=True)
 class Predict(Job[Forecast]):
+    snapshot: Snapshot
+    rows: Array
+
+
+@dataclass(frozen=True)
+class Vet(Job[Mask]):
+    """Which of these pending rows are still safe enough to run."""
+
     snapshot: Snapshot
     rows: Array
 

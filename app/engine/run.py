@@ -13,13 +13,25 @@ from app.domain.open_ranges import closed
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.engine.jobs import Check, Draw, Explain, Job, Predict, Recommend, Scope, Snapshot, Suggest
+from app.engine.jobs import (
+    Check,
+    Draw,
+    Explain,
+    Job,
+    Predict,
+    Recommend,
+    Scope,
+    Snapshot,
+    Suggest,
+    Vet,
+)
 from app.engine.tasks.check import check
 from app.engine.tasks.draw import draw
 from app.engine.tasks.explain import explain
 from app.engine.tasks.predict import predict
 from app.engine.tasks.recommend import recommend
 from app.engine.tasks.suggest import suggest
+from app.engine.tasks.vet import vet
 
 
 # Infinities and NaN are expected on the way, as masks and as undefined terms. Results are checked.
@@ -33,6 +45,8 @@ def run(job: Job[Any]) -> Any:
             return recommend(job)
         case Predict():
             return predict(job)
+        case Vet():
+            return vet(job)
         case Explain():
             return explain(job)
         case Draw():
@@ -47,7 +61,13 @@ def _with_bounds(job: Job[Any]) -> Job[Any]:
     match job:
         case Check(study):
             return replace(job, study=closed(study, study.rows([])))
-        case Suggest(snapshot) | Recommend(snapshot) | Predict(snapshot) | Explain(snapshot):
+        case (
+            Suggest(snapshot)
+            | Recommend(snapshot)
+            | Predict(snapshot)
+            | Explain(snapshot)
+            | Vet(snapshot)
+        ):
             if snapshot.study.open_ranges:
                 study = closed(snapshot.study, snapshot.table.rows[snapshot.table.live])
                 return replace(job, snapshot=replace(snapshot, study=study))

@@ -4,14 +4,13 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 
-from app.domain import costs, moves, queue, resuming
-from app.domain.candidates import Candidates, Labels, labels_for, withdrawn
+from app.domain.candidates import Candidates, Labels, withdrawn
 from app.domain.errors import (
     BudgetSpent,
     Infeasible,
@@ -20,43 +19,23 @@ from app.domain.errors import (
     Refusal,
     SpaceExhausted,
     SuggestionOutdated,
-    within,
 )
-from app.domain.pairings import check_explore
 from app.domain.plates import Plate, lay_out
 from app.domain.reporting import abandoned
-from app.domain.slips import context_warnings
 from app.domain.study import Study
-from app.domain.table import Table
 from app.domain.trials import Trial
 from app.domain.validity import objections
-from app.domain.values import Point
-from app.engine.jobs import Proposal, Snapshot, Suggest
+from app.engine.jobs import Proposal, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
 from app.studies.learning import for_model
 from app.studies.line import Call
-from app.studies.messages import Advice, Suggestion, SuggestRequest
-from app.studies.presenting import abridged, convergence
-from app.studies.scope import scope_of
+from app.studies.messages import Suggestion, SuggestRequest
+from app.studies.preparing import Plan, prepare
 from app.studies.service import BRIEF_TRIALS, Service
 from app.studies.workers import ComputeFailed
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _Plan:
-    head: Head
-    stop: Advice | None
-    known: list[Trial]
-    """Trials to resume or to take from the queue, as they are stored."""
-    job: Suggest | None = None
-    warnings: list[str] = field(default_factory=list)
-    outdated: list[Trial] = field(default_factory=list)
-    """The worker's pending trials that are to be abandoned, as they are stored."""
-    labelled: Callable[[list[Point]], list[Labels]] | None = None
-    """Finds the labels of the points that are to be issued, if candidates have any."""
 
 
 async def suggest(service: Service, name: str, request: SuggestRequest, key: str | None) -> Reply:
@@ -76,7 +55,7 @@ async def _serve(
     """One batch for the first call and others that it can serve. Empty if the study moved on."""
     first = party[0]
 
-    def read(store: Store) -> Reply | _Plan:
+    def read(store: Store, unsafe: Collection[int] = ()) -> Reply | Plan:
         head, study = service.cache.open(store, name)
         if earlier := first.once.earlier(store, head):
             _check_repeatable(store, head, study, service.cache.candidates(store, head), earlier)
@@ -85,12 +64,19 @@ async def _serve(
         party[1:] = [call for call in others if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
         snapshot = for_model(service.cache, store, head)
-        return _plan(store, head, snapshot, service.cache.candidates(store, head), whole, deadline)
+        return prepare(store, head, snapshot, service.cache.candidates(store, head), whole, unsafe)
 
     plan = await service.database.read(read)
+    if isinstance(plan, Plan) and plan.vet:
+        verdicts = zip(plan.known, await service.run(name, plan.vet), strict=True)
+        if unsafe := [
+            t.id for t, safe in verdicts if not safe and t.source not in ("queued", "user")
+        ]:
+            plan = await service.database.read(partial(read, unsafe=unsafe))
     if isinstance(plan, Reply):
         return [(first, plan)]
-    proposal = await _propose(service, plan)
+    job = plan.job and replace(plan.job, deadline=deadline)
+    proposal = await _propose(service, plan, job) if job else None
     points = [each.parameters for each in (*plan.known, *(proposal.points if proposal else ()))]
     labels = await asyncio.to_thread(plan.labelled, points) if plan.labelled else [{}] * len(points)
 
@@ -125,106 +111,7 @@ def _check_repeatable(
         )
 
 
-def _plan(
-    store: Store,
-    head: Head,
-    snapshot: Snapshot,
-    candidates: Candidates | None,
-    request: SuggestRequest,
-    deadline: float | None,
-) -> _Plan:
-    study, table = snapshot.study, snapshot.table
-    scope, shared = scope_of(study, request), request.most_values
-    for index, name in enumerate(request.shared):
-        with within("shared", index if isinstance(request.shared, list) else name):
-            study.parameter(name)
-    check_explore(study, request.explore)
-    stop = convergence(snapshot)
-    pending = store.trials(head, "pending", request.worker) if request.resume else []
-    reasons = (
-        resuming.outdated(study, pending, request.context, scope.constraints) if pending else {}
-    )
-    reasons = withdrawn(study, candidates, pending) | reasons
-    outdated = [trial for trial in pending if trial.id in reasons]
-    warnings = snapshot.warnings + context_warnings(study, request.context, snapshot.table)
-    warnings += abridged(
-        [f"trial {n} is abandoned, not resumed: {why}" for n, why in reasons.items()]
-    )
-    if resumed := [trial for trial in pending if trial.id not in reasons]:
-        if request.plate and not all(trial.well for trial in resumed):
-            warnings.append("resumed trials that were issued without a plate have no well")
-        return _Plan(head, stop, resumed, None, warnings, outdated)
-    if outdated:
-        table = table.updated(Table.of(study, [abandoned(trial) for trial in outdated]))
-        snapshot = replace(snapshot, table=table)
-
-    count = _within_budget(study, table, request.count)
-    stored = {t.id: t for t in store.trials(head, "queued")} if table.having("queued").any() else {}
-    due = (
-        queue.due(study, list(stored.values()), request.context, scope.constraints)
-        if stored
-        else []
-    )
-    due = queue.sharing(due, shared)
-    position = _position(store, head, study, request.worker, reasons) if study.travels else []
-    if study.travels:
-        near = moves.reachable(study, position, due, count)
-        if len(near) < min(len(due), count):
-            warnings.append("queued trials beyond max_move wait; queue the steps that lead there")
-        due = near
-    due = due[:count]
-    if due := _affordable(study, table, due):
-        taken = [trial.model_copy(update={"status": "pending"}) for trial in due]
-        snapshot = replace(snapshot, table=table.updated(Table.of(study, taken)))
-        position = [due[-1].parameters]
-    job = None
-    if count > len(due):
-        job = Suggest(
-            snapshot,
-            scope,
-            count - len(due),
-            shared,
-            line=min(Plate.named(request.plate)) if request.plate else 1,
-            ahead=list(study.rows([trial.parameters for trial in due])) if due else [],
-            position=position,
-            explore=request.explore,
-            deadline=deadline,
-        )
-    passed_over = abridged(queue.stranded(study, stored)) if len(stored) > len(due) else []
-    labelled = partial(labels_for, study, candidates) if candidates and candidates.labels else None
-    known = [stored[trial.id] for trial in due]
-    return _Plan(head, stop, known, job, warnings + passed_over, outdated, labelled)
-
-
-def _position(
-    store: Store, head: Head, study: Study, worker: str | None, outdated: Collection[int]
-) -> list[Point]:
-    """A worker with no trial yet starts from the last that has no worker."""
-    for label in dict.fromkeys([worker, None]):
-        if last_issued := store.latest(head, label, run=False):
-            return moves.position(study, store.latest(head, label, True, outdated), last_issued)
-    return []
-
-
-def _within_budget(study: Study, table: Table, count: int) -> int:
-    budget = study.definition.stop.max_trials
-    if budget is None:
-        return count
-    if (left := budget - table.spent()) <= 0:
-        raise BudgetSpent(f"all {budget} trials of stop.max_trials have been issued")
-    return min(count, left)
-
-
-def _affordable(study: Study, table: Table, due: list[Trial]) -> list[Trial]:
-    if not (due and study.definition.stop.max_cost):
-        return due
-    total = costs.costs(study, study.rows([trial.parameters for trial in due])).cumsum()
-    return due[: (total <= costs.left(study, table)).sum()]
-
-
-async def _propose(service: Service, plan: _Plan) -> Proposal | None:
-    if not (job := plan.job):
-        return None
+async def _propose(service: Service, plan: Plan, job: Suggest) -> Proposal:
     try:
         return await service.run(plan.head.name, job)
     except (SpaceExhausted, Infeasible, BudgetSpent, NoSafePoint, OutOfReach) as refusal:
@@ -244,14 +131,14 @@ async def _propose(service: Service, plan: _Plan) -> Proposal | None:
                 ) from error
             raise
         log.exception("the model of study %s failed; suggesting without it", plan.head.name)
-        proposal = await _propose(service, replace(plan, job=replace(job, fallback=True)))
+        proposal = await _propose(service, plan, replace(job, fallback=True))
         warning = (
             f"the model failed ({type(error).__name__}), so new points are fallbacks; see the log"
         )
-        return proposal and replace(proposal, warnings=[warning, *proposal.warnings])
+        return replace(proposal, warnings=[warning, *proposal.warnings])
 
 
-def _still_holds(store: Store, head: Head, plan: _Plan) -> bool:
+def _still_holds(store: Store, head: Head, plan: Plan) -> bool:
     """Results that arrived meanwhile do not matter: the suggestion might have come just before."""
     known = {trial.id: trial for trial in plan.known + plan.outdated}
     same = (head.definition, head.turn) == (plan.head.definition, plan.head.turn)
@@ -263,7 +150,7 @@ def _issue(
     head: Head,
     study: Study,
     party: list[Call],
-    plan: _Plan,
+    plan: Plan,
     proposal: Proposal | None,
     labels: list[Labels],
 ) -> list[Suggestion]:

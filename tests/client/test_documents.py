@@ -77,6 +77,11 @@ def test_the_recipes_for_what_the_lab_knows(execute, client):
     assert client.study("coupling-6").info().learn_from == ["coupling-5"]
 
 
+def test_the_recipes_for_a_rig(execute, client):
+    execute(sys.executable, "-c", "\n".join(blocks("docs/rig.md", "python")))
+    assert client.study("annealing").info().counts["pending"] == 50
+
+
 def test_the_command_line_page(execute, tmp_path):
     with Server(tmp_path) as fresh:  # the page speaks of the first demo
         script = "\n".join(blocks("docs/command-line.md", "sh"))

@@ -65,6 +65,20 @@ def test_a_failure_or_a_saturated_sensor_is_not_taken_for_safe(new, report):
     assert max(point["a"] for point in study.points(6)) < 0.22
 
 
+def test_a_pending_trial_is_resumed_only_while_it_is_safe(new, http):
+    study = new(reals("ab"), HOT, safe=SAFE)
+    study.tell(STARTS, exothermic)
+    study.run(exothermic, 3)
+    request = {"worker": "rig", "resume": True}
+    (pending,) = study.suggest(**request)
+    assert study.suggest(**request) == [pending]
+    assert exothermic(pending["parameters"])["peak"] > 45
+    ok(http.patch(study.path, json={"safe": {"constraints": ["peak <= 45"]}}))
+    answer = ok(study.post("suggest", request))
+    assert "no longer sure enough" in answer["warnings"][0]
+    assert exothermic(answer["trials"][0]["parameters"])["peak"] <= 45
+
+
 def moves(points, name):
     return [abs(after[name] - before[name]) for before, after in pairwise(points)]
 

@@ -46,7 +46,10 @@ CHUNK = 512
 
 
 class Safety:
-    def __init__(self, study: Study, table: Table, rng: np.random.Generator) -> None:
+    def __init__(
+        self, study: Study, table: Table, rng: np.random.Generator, lenience: float = 1
+    ) -> None:
+        """`lenience` is a factor on the risk that is allowed."""
         assert study.definition.safe
         self._study, self._condition = study, measured(study.safe)
         self._encoding = Encoding.of(study, table.rows[table.having("completed", "failed")])
@@ -69,7 +72,7 @@ class Safety:
             if isinstance(node, Compare) and study.is_measured(node)
         }
         # Shared out, so that they all hold together with that confidence (Bonferroni).
-        self._risk = (1 - study.definition.safe.confidence) / len(comparisons)
+        self._risk = min(lenience * (1 - study.definition.safe.confidence), 0.5) / len(comparisons)
         order, features = _by_relevance(ranking, unsafe), self._encoding.features(table.rows)
         self._anchors = features[order[met[order]][: 4 * CAPACITY]]
         self._gaps: dict[Compare, _Gap] = {}
