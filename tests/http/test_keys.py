@@ -80,14 +80,20 @@ class Lab:
         return {"params": query, "json": example}
 
     def routes(self):
+        """Each also with each of its switches on, since a dry run takes another path."""
         for route in iter_route_contexts(self.http.app.routes):
             if not route.path.startswith("/static/") and route.path not in PUBLIC:
-                yield from ((route, method) for method in sorted(route.methods))
+                fields = getattr(route, "dependant", None) and route.dependant.query_params
+                switches = [
+                    {f.alias: True} for f in fields or () if f.field_info.annotation is bool
+                ]
+                yield from product([route], sorted(route.methods), [{}, *switches])
 
-    def call(self, route, method, study, key):
+    def call(self, route, method, switch, study, key):
         request = self.sample(route.path, method) | SAMPLES.get(route.name, {})
         if route.name == "create_study":
             request["json"] |= {"name": study}
+        request["params"] = request["params"] | switch
         request["headers"] = request.get("headers", {}) | key
         return self.http.request(method, route.path.format(name=study, id=1), **request)
 
@@ -118,16 +124,19 @@ def needed_for(route, method):
 
 def test_every_route_refuses_what_the_key_does_not_allow(lab):
     before, refusals = lab.contents(), 0
-    for route, method in lab.routes():
+    for route, method, switch in lab.routes():
         for stranger in ({}, bearer("asktell_" + "0" * 64)):
-            assert lab.call(route, method, "our-study", stranger).status_code == 401, route.path
+            assert lab.call(route, method, switch, "our-study", stranger).status_code == 401, (
+                route.path
+            )
         for role, pattern in product(ROLES, PATTERNS):
             key, case = lab.keys[f"{role}_{pattern}"], (method, route.path, role, pattern)
             if not may(role, needed_for(route, method)):
-                assert lab.call(route, method, "our-new", key).status_code == 403, case
+                assert lab.call(route, method, switch, "our-new", key).status_code == 403, case
             if pattern != "all" and ("{name}" in route.path or route.name == "create_study"):
                 there, not_there = (
-                    lab.call(route, method, name, key) for name in ("their-source", "their-nosuch")
+                    lab.call(route, method, switch, name, key)
+                    for name in ("their-source", "their-nosuch")
                 )
                 assert there.status_code in (403, 404), case
                 assert there.text == not_there.text.replace("nosuch", "source"), case
@@ -138,7 +147,7 @@ def test_every_route_refuses_what_the_key_does_not_allow(lab):
 
 def test_every_route_serves_what_the_key_allows_and_shows_nothing_else(lab):
     named = set()
-    for (route, method), role, pattern in product(lab.routes(), ROLES, PATTERNS):
+    for (route, method, switch), role, pattern in product(lab.routes(), ROLES, PATTERNS):
         needed, case = needed_for(route, method), (method, route.path, role, pattern)
         about_one = "{name}" in route.path or route.name == "create_study"
         if not may(role, needed) or (about_one and not sees(pattern, "our-study")):
@@ -147,10 +156,10 @@ def test_every_route_serves_what_the_key_allows_and_shows_nothing_else(lab):
             continue  # models take a while, and these add nothing
         study = "our-study"
         if needed != "read" and route.name != "suggest":
-            study = f"our-{route.name}-{role}-{pattern}"
+            study = "-".join(["our", route.name, *switch, role, pattern])
             if route.name != "create_study":
                 lab.create(study, learn_from=["their-source"])
-        answer = lab.call(route, method, study, lab.keys[f"{role}_{pattern}"])
+        answer = lab.call(route, method, switch, study, lab.keys[f"{role}_{pattern}"])
         if route.name == "metrics" and pattern != "all":
             refused(answer, 403, "not-permitted")
             continue
