@@ -7,47 +7,9 @@ from playwright.sync_api import expect
 
 from tests.dashboard.browser import Tab
 from tests.support.lab import choice, ok, ordinal, real, reals, switch, whole
-from tests.support.server import Server
 
 MODEL = ("/recommend", "/insights", "/slices")
 SLICES = "What each setting does"
-
-
-def test_keys_are_asked_for_when_needed_from_the_first_study_to_its_export(browser, tmp_path):
-    with Server(tmp_path, api_key="sésame", read_only_key="look") as server:
-        tab = Tab(browser, server.url).open()
-        tab.enter(tab.dialog, {"API key": "wrong"})
-        tab.click("Continue")
-        expect(tab.dialog).to_contain_text("not accepted")
-        tab.save("Continue", {"API key": "look"})
-        expect(tab.page.locator("main")).to_contain_text("No study yet")
-        tab.click("Create the first one")
-        tab.click("Create")
-        asking = tab.page.get_by_role("dialog", name="This service needs a key")
-        asking.get_by_label("Close").click()
-        expect(tab.dialog.get_by_role("alert")).to_contain_text("can only read")
-        tab.click("Create")
-        tab.save("Continue", {"API key": "sésame"})
-        expect(tab.region("Progress")).to_contain_text("Results appear here")
-        expect(tab.region("Trials")).to_contain_text("No trial yet")
-
-        tab.page.reload()
-        tab.click("Get a suggestion")
-        expect(tab.region("Trials")).to_contain_text("pending")
-        served = server.http.get(
-            "/studies/coupling/trials.csv", headers={"Authorization": "Bearer look"}
-        )
-        assert tab.download("Export CSV") == ("coupling.csv", served.content)
-        assert b"pending" in served.content
-
-        tab.page.get_by_role("link", name="Studies").click()
-        expect(tab.page.get_by_role("link", name="coupling")).to_contain_text("1 pending")
-        assert not any("same" in request.url for request in tab.requests)
-        assert tab.page.evaluate("localStorage.length + document.cookie.length") == 0
-        tab.click("Forget key")
-        expect(tab.dialog).to_contain_text("needs a key")
-        tab.expect_refusals(401, 403)
-        tab.close()
 
 
 @pytest.mark.firefox

@@ -1,43 +1,80 @@
-// The list of studies, and a way to create one.
+// The list of studies, and a search through it.
 
-import { get, post } from "./api.js";
-import { badge, button, fill, h, openDialog } from "./dom.js";
+import { get } from "./api.js";
+import { addressOf, studyActions, titleOfStudy } from "./design/actions.js";
+import { badge, button, empty, h, refill } from "./dom.js";
 import { count, counted, goalsOf, goalText, moment } from "./format.js";
-import { form } from "./forms.js";
-import { authorization } from "./key.js";
 
-const EXAMPLE = `{
-  "name": "coupling",
-  "parameters": [
-    {"name": "temperature", "type": "float", "low": 30, "high": 110, "unit": "°C"},
-    {"name": "ligand", "type": "categorical", "values": ["XPhos", "SPhos", "RuPhos"]}
-  ],
-  "outcomes": [{"name": "yield", "goal": "maximize", "unit": "%"}]
-}`;
+const searchable = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-const addressOf = (study) => `#${new URLSearchParams({ study: study.name })}`;
+const wordsOf = ({ name, title, description, tags, parameters, outcomes }) =>
+  searchable(
+    [name, title, description, ...tags, ...[...parameters, ...outcomes].map((v) => v.name)].join(
+      "\n",
+    ),
+  );
+
+const design = (label) => button(label, () => (location.hash = "new"), { class: "primary" });
 
 export function homePage() {
-  const list = h("div.studies");
-  const heading = h("div.heading", h("h1", "Studies"), button("New study", openCreation));
-  let shown;
+  const [list, tags] = [
+    h("div.studies"),
+    h("div.badges.tags", { role: "group", "aria-label": "Tags" }),
+  ];
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    oninput: show,
+  });
+  const tools = h("div.actions", search, design("New study"));
+  const chosen = new Set();
+  let [studies, shown] = [[], null];
+
+  function tagButton(tag) {
+    const toggle = () => show(chosen.delete(tag) || chosen.add(tag));
+    return button(tag, toggle, {
+      "aria-label": `Tag ${tag}`,
+      "aria-pressed": String(chosen.has(tag)),
+    });
+  }
+
+  function show() {
+    const words = searchable(search.value).split(/\s+/);
+    const found = studies.filter(
+      ({ study, text }) =>
+        words.every((word) => text.includes(word)) && chosen.isSubsetOf(new Set(study.tags)),
+    );
+    const all = new Set([...chosen, ...studies.flatMap(({ study }) => study.tags)]);
+    search.hidden = !studies.length;
+    tags.hidden = !all.size;
+    refill(tags, [...all].sort((a, b) => a.localeCompare(b)).map(tagButton));
+    const none = studies.length ? empty("No study matches.") : welcome();
+    refill(list, found.length ? found.map(({ study }) => studyCard(study)) : none);
+  }
+
   return {
-    element: [heading, list],
+    element: [h("div.heading", h("h1", "Studies"), tools), tags, list],
     async refresh() {
-      const { studies } = await get("studies");
-      const content = JSON.stringify(studies);
-      if (content !== shown) fill(list, studies.length ? studies.map(studyCard) : welcome());
-      shown = content;
+      const answer = await get("studies");
+      if (shown === (shown = JSON.stringify(answer))) return;
+      studies = answer.studies
+        .toSorted((a, b) =>
+          titleOfStudy(a).localeCompare(titleOfStudy(b), undefined, { numeric: true }),
+        )
+        .map((study) => ({ study, text: wordsOf(study) }));
+      show();
     },
   };
 }
 
 function studyCard(study) {
   const { completed, pending, failed } = study.counts;
+  const title = titleOfStudy(study);
   return h(
-    "a.card",
-    { href: addressOf(study) },
-    h("h2", study.name),
+    "article.card",
+    h("h2", h("a", { href: addressOf(study), "aria-label": title }, title)),
+    study.description && h("p.description", study.description),
     h("p", goalsOf(study).map(goalText).join(" · ")),
     h(
       "p.badges",
@@ -45,40 +82,27 @@ function studyCard(study) {
       pending > 0 && badge(`${count(pending)} pending`, "pending"),
       failed > 0 && badge(`${count(failed)} failed`, "failed"),
       study.convergence && badge("converged", "best"),
+      study.tags.map((tag) => badge(tag, "tag")),
     ),
-    h("p.hint", `${counted(study.parameters.length, "parameter")} · ${moment(study.created_at)}`),
+    h("p.hint", `${counted(study.parameters.length, "setting")} · ${moment(study.created_at)}`),
+    h(
+      "div.actions",
+      studyActions(study, (verb) => `${verb} ${title}`),
+    ),
   );
 }
 
-function welcome() {
-  const header = authorization().Authorization
-    ? `-H "Authorization: Bearer $ASKTELL_API_KEY" `
-    : "";
-  return h(
+const welcome = () =>
+  h(
     "section.card.welcome",
     h("h2", "No study yet"),
-    h("p", "A study says what you can set, what you measure and what you want."),
-    button("Create the first one", openCreation, { class: "primary" }),
-    h("p.hint", "Or from a terminal. The study appears here as soon as it exists."),
-    h("pre", `curl ${header}${new URL("studies", location.href)} -d '${EXAMPLE}'`),
-  );
-}
-
-function openCreation() {
-  const definition = h("textarea", { rows: 14, spellcheck: "false", required: true }, EXAMPLE);
-  const create = async (key) => {
-    location.hash = addressOf(await post("studies", definition.value, key));
-  };
-  const help =
-    "A parameter is a float, int, ordinal, categorical or bool. " +
-    "A goal is maximize, minimize or target.";
-  openDialog(
-    "New study",
-    form(
-      "Create",
-      create,
-      h("p.hint", help),
-      h("label.field", h("span", "Definition"), definition),
+    h(
+      "p",
+      "A study says what you can set, what you measure and what you want. It then suggests each next experiment.",
     ),
+    h(
+      "p.hint",
+      "Describe yours in a form, or start from a spreadsheet of the results that you have.",
+    ),
+    design("Create the first one"),
   );
-}

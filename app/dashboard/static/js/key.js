@@ -31,7 +31,7 @@ export function askForKey(complaint) {
     async function adopt() {
       const key = input.value.trim();
       const headers = authorization(key);
-      const response = await fetch("studies?tag=", { headers, cache: "no-store" }).catch(
+      const response = await fetch("whoami", { headers, cache: "no-store" }).catch(
         () => null,
       );
       input.select();

@@ -2,6 +2,7 @@
 
 import { get, pathOf } from "./api.js";
 import { batchPage } from "./batch.js";
+import { designPage } from "./design/page.js";
 import { fill } from "./dom.js";
 import { homePage } from "./home.js";
 import { drawMoleculesWith } from "./molecules.js";
@@ -16,7 +17,9 @@ function navigate() {
   const [name, batch] = [address.get("study"), Number(address.get("batch"))];
   document.title = name ? `${name} · asktell` : "asktell";
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  const page = !name ? homePage() : batch ? batchPage(name, batch) : studyPage(name);
+  const mode = ["new", "copy", "change"].find((each) => address.has(each));
+  const other = () => (mode ? designPage(mode, address.get(mode)) : homePage());
+  const page = !name ? other() : batch ? batchPage(name, batch) : studyPage(name);
   current = { page, running: false, again: false };
   fill(main, current.page.element);
   refresh();

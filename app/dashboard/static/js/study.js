@@ -2,7 +2,8 @@
 
 import { get, pathOf } from "./api.js";
 import { benchPanel } from "./bench.js";
-import { button, fill, h, refill } from "./dom.js";
+import { studyActions, titleOfStudy } from "./design/actions.js";
+import { badge, button, fill, h, refill } from "./dom.js";
 import { download } from "./files.js";
 import { goalsOf } from "./format.js";
 import { modelPanels } from "./model.js";
@@ -15,7 +16,7 @@ import { openUpload } from "./upload.js";
 export function studyPage(name) {
   let study, progress, version;
   const onTrials = (ids) => chooseTrial(study, progress, ids);
-  const [title, aims] = [h("h1"), h("p.badges")];
+  const [title, about, aims] = [h("h1"), h("p.hint.about"), h("p.badges")];
   async function report({ currentTarget: pressed }) {
     if (pressed.ariaBusy) return;
     pressed.ariaBusy = "true";
@@ -28,6 +29,7 @@ export function studyPage(name) {
     button("Upload results", () => openUpload(study)),
     button("Export CSV", () => download(study)),
     button("Download report", report),
+    studyActions({ name }),
   );
   const tiles = h("section.tiles", { "aria-label": "Summary" });
   const [chart, bench, model, trials] = [
@@ -39,7 +41,7 @@ export function studyPage(name) {
   const element = h(
     "div.stack",
     { hidden: true },
-    h("div.heading", h("div", title, aims), actions),
+    h("div.heading", h("div", title, about, aims), actions),
     tiles,
     h("div.pair.wide-first", chart.element, bench.element),
     model.element,
@@ -61,8 +63,13 @@ export function studyPage(name) {
     if (news) {
       [study, progress] = [await get(pathOf({ name })), news];
       element.hidden = false;
-      title.textContent = study.title ?? name;
-      fill(aims, aimsOf(study));
+      title.textContent = titleOfStudy(study);
+      about.textContent = study.description;
+      fill(
+        aims,
+        aimsOf(study),
+        study.tags.map((tag) => badge(tag, "tag")),
+      );
       const panels = [bench, trials, model, chart];
       await Promise.all([summarise(), ...panels.map((panel) => panel.update(study, progress))]);
       version = progress.version;
