@@ -63,6 +63,10 @@ class Conditions:
     def __bool__(self) -> bool:
         return bool(self.of)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Each job would carry what is remembered, while another thread may be adding to it."""
+        return vars(self) | {"_seen": {}}
+
     def active(self, rows: Array) -> Mask:
         """Of the same shape as the rows."""
         active = np.ones(rows.shape, dtype=bool)
@@ -101,13 +105,14 @@ class Conditions:
 
     def lacking(self, point: Point) -> list[str]:
         """The conditional parameters that are active, and have no value."""
+        inactive = self.inactive(point)
         return [
             name
             for name in self.of
             if point.get(name) is None
             and (name in point or not self._parameters[name].context)
             and self._is_decided(name, point)
-            and name not in self.inactive(point)
+            and name not in inactive
         ]
 
     def need_values(self, point: Point) -> None:

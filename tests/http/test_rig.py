@@ -45,8 +45,8 @@ def test_a_safe_study_needs_a_safe_result_and_gives_queued_points_meanwhile(new)
 
 
 def test_a_safe_study_refuses_a_context_or_a_label_that_it_knows_nothing_of(new, http):
-    study = new([*reals("ab"), real("room", context=True), choice("k", "pq")], HOT, safe=SAFE)
-    study.tell([point | {"room": 0.2, "k": "p"} for point in STARTS], exothermic)
+    study = new([*reals("ab"), real("room", context=True), choice("k", "mnopq")], HOT, safe=SAFE)
+    study.tell([point | {"room": 0.2, "k": k} for point in STARTS for k in "mnop"], exothermic)
     assert study.points(context={"room": 0.22})
     refused(study.post("suggest", {"context": {"room": 0.9}}), 409, "no-safe-point")
     refused(study.post("suggest", {"context": {"room": 0.2, "k": "q"}}), 409, "no-safe-point")
@@ -56,13 +56,23 @@ def test_a_safe_study_refuses_a_context_or_a_label_that_it_knows_nothing_of(new,
 
 @pytest.mark.parametrize(
     "report",
-    [{"status": "failed"}, {"outcomes": {"y": 1, "peak": 60}, "censored": {"peak": "above"}}],
+    [
+        {"status": "failed"},
+        {"outcomes": {"y": 1, "peak": 60}, "censored": {"peak": "above"}},
+    ],
 )
 def test_a_failure_or_a_saturated_sensor_is_not_taken_for_safe(new, report):
     study = new([real("a")], HOT, safe=SAFE)
     study.tell([{"a": a} for a in (0.1, 0.15, 0.2)], lambda p: {"y": p["a"], "peak": 30 + p["a"]})
     study.observe({"parameters": {"a": 0.24}, **report})
     assert max(point["a"] for point in study.points(6)) < 0.22
+
+
+def test_a_sensor_that_overflows_elsewhere_does_not_end_the_search(new):
+    study = new(reals("ab"), HOT, safe=SAFE)
+    study.tell(STARTS, exothermic)
+    study.tell([{"a": 0.9, "b": 0.9}], lambda _: {"y": 0, "peak": 9.9e37})
+    assert all(exothermic(point)["peak"] <= 80 for point in study.run(exothermic, 2))
 
 
 def test_a_pending_trial_is_resumed_only_while_it_is_safe(new, http):

@@ -38,6 +38,9 @@ SPREAD, SHARED_SPREAD = 0.6, 0.5
 NOISE, NOISE_SPREAD = 0.01, 1.2
 # The amplitude is expected to be the gaps' root mean square, with the weight of so many results.
 AMPLITUDE_WEIGHT = 4
+# A result counts as past the limit by at most so many times the widest margin, or one overflowing
+# sensor would leave no point safe.
+FARTHEST_PAST = 3.0
 # Metropolis chains, of which each gives one draw, and their length.
 CHAINS, CHAIN_STEPS = 12, 40
 # The most results that hyperparameters are drawn on, and that predictions rest on.
@@ -62,6 +65,11 @@ class Safety:
         ranking = judging.ranked(study, table, study.constraints)
         self.results = table.rows[ranking[met[ranking]]]
         """The rows that were run safely, best first."""
+        active = study.conditions.active(self.results)
+        self._labels = {
+            index: np.unique(self.results[active[:, index], index])
+            for index in np.flatnonzero(~self._encoding.space.ordered).tolist()
+        }
         # A failure has no measurement, and may have been the very thing that the limit is against.
         unsafe = table.having("failed") | told & ~met
         self._unsafe = self._encoding.features(table.rows[unsafe][-4 * CAPACITY :])
@@ -85,11 +93,23 @@ class Safety:
         safe = np.zeros(len(rows), dtype=bool)
         for start in range(0, len(rows) if len(self.results) else 0, CHUNK):
             features = self._encoding.features(rows[start : start + CHUNK])
-            if len(near := np.flatnonzero(self._is_near(features))):
+            if len(
+                near := np.flatnonzero(
+                    self._is_near(features) & self._is_familiar(rows[start : start + CHUNK])
+                )
+            ):
                 safe[start + near] = self._meets(
                     self._condition, rows[start + near], features[near]
                 )
         return safe
+
+    def _is_familiar(self, rows: Array) -> Mask:
+        """Each label has been run safely. That others were harmless says nothing of a new one."""
+        space, familiar = self._encoding.space, np.ones(len(rows), dtype=bool)
+        active = space.conditions.active(rows)
+        for index, codes in self._labels.items():
+            familiar &= np.isin(rows[:, index], codes) | ~active[:, index]
+        return familiar
 
     def _is_near(self, features: Array) -> Mask:
         """Within a step of a safe result, and nearer to one than to any that was not."""
@@ -119,7 +139,7 @@ def _gaps(study: Study, table: Table, comparison: Compare) -> Array:
     gaps = value(comparison.gap, study.columns(table.rows, table.outcomes))
     for columns in measurements.alternatives(study, table, comparison):
         gaps = np.where(holds(comparison, columns), gaps, np.maximum(gaps, 0))
-    return gaps
+    return np.minimum(gaps, FARTHEST_PAST * -np.fmin.reduce(gaps, initial=0))
 
 
 def _by_relevance(ranking: Indices, unsafe: Mask) -> Indices:
