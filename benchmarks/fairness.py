@@ -52,7 +52,7 @@ LOADS = {
     "constraints of 20 terms": ["observe", "progress", "queue"],
     "values in each of two categories": ["retire values"],
     "results in one write": ["progress", "export", "rename", "observe", "wrong observe", "predict"],
-    "candidates": ["create", "list"],
+    "candidates": ["create", "list", "replace"],
     "callers at once": ["best", "observe", "recommend and hang up"],
 }
 

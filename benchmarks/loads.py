@@ -145,10 +145,13 @@ def big_write(http, size):
 def many_candidates(http, size):
     parameters = unit_floats(4)
     points = random_points(parameters, size, np.random.default_rng(0))
-    listed = definition(parameters, candidates=points)
+    points = [point | {"rxn": f"R{number}"} for number, point in enumerate(points)]
+    listed = definition(parameters, candidates=points, candidate_labels=["rxn"])
     yield "create", request(http, "POST", "/studies", listed)
     yield "list", request(http, "GET", f"/studies/{listed['name']}/candidates")
     yield "suggest", request(http, "POST", f"/studies/{listed['name']}/suggest")
+    lists = ({"candidates": part} for part in (points[1:], points))
+    yield "replace", request(http, "PATCH", f"/studies/{listed['name']}", *lists)
 
 
 # Name: the shape, and its larger size.

@@ -3,6 +3,8 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.support.lab import choice, ok, real, refused
 from tests.support.sheets import as_csv, cells, counts, export, send, workbook
@@ -135,3 +137,42 @@ def test_inactive_settings_and_open_context_pass_through_files(new):
     assert [counts(each, export(study)) for each in (study, copy)] == [(0, 0, 10), (10, 0, 0)]
     assert [counts(copy, export(study)), counts(copy, own)] == [(0, 0, 10), (0, 0, 2)]
     assert [trial["parameters"] for trial in copy.trials()] == points
+
+
+NAMING = [["id"], ["id", "study_stamp"], ["batch", "well"], ["rxn"], ["rxn", "id", "well"]]
+
+
+@settings(max_examples=6)
+@given(st.randoms(use_true_random=True))
+def test_every_result_reaches_its_trial_however_it_is_named(new, draw):
+    parameters = [
+        choice("metal", ["Pd", "Ni"]),
+        real("zinc", 1e-4, 1, log=True, active_if="metal == 'Ni'"),
+        real("x"),
+        real("room", context=True),
+    ]
+    listed = [
+        {"rxn": draw.choice([n, f"{n:04}", f"-{n}", f"=R{n}"]), "metal": draw.choice(["Pd", "Ni"])}
+        | {"zinc": 10 ** draw.uniform(-4, 0), "x": draw.random()}
+        for n in range(1, 13)
+    ]
+    study = new(parameters, OUTCOMES, candidates=listed, candidate_labels=["rxn"])
+    issued = [t for _ in "12" for t in study.suggest(4, plate="2x2", context={"room": 0.5})]
+    ok(study.http.patch(study.path, json={"candidates": listed[draw.randrange(12) :]}))
+    rows, told = sheet(study), {trial["id"]: {} for trial in issued}
+    for _ in range(4):
+        for row in draw.sample(rows, 3):
+            name = draw.choice(["y", "purity"])
+            row[name] = told[int(row["id"])].setdefault(name, draw.choice([0, 0, draw.random()]))
+        settings_given = draw.sample([p["name"] for p in parameters], draw.choice([0, 2, 4]))
+        kept = {*draw.choice(NAMING), *settings_given, "y", "purity"}
+        file = as_csv(table(draw.sample(rows, 8), rows[0].keys() - kept))
+        assert counts(study, file)[0] == 0
+        assert counts(study, file)[:2] == (0, 0)
+        for trial, before in zip(study.trials(), issued, strict=True):
+            trial["outcomes"].pop("twice", None)
+            assert trial["outcomes"] == told[trial["id"]]
+            assert (trial["parameters"], trial["metadata"]) == (
+                before["parameters"],
+                before["metadata"],
+            )

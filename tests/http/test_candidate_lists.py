@@ -62,6 +62,9 @@ def test_labels_identify_results(study):
     assert counts(study, "rxn,x,c,y\nmine,0.55,p,1\n") == (1, 0, 0)
     assert counts(study, wrong, trust_ids=True) == (0, 1, 0)
     assert study.trials()[0]["suggested"] == first["parameters"]
+    planned = min({16, 17, 18} - {a, b})
+    assert counts(study, f"rxn,y\n{planned},\n", unmeasured="pending") == (1, 0, 0)
+    assert number(*study.trials(status="pending")) == planned
 
 
 def test_a_label_that_was_run_in_two_contexts_needs_the_context(new):

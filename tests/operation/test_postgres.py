@@ -65,6 +65,14 @@ def test_replicas_in_turn_suggest_what_one_service_would(replicas):
     assert [shared.best()[0]["id"] for _ in replicas] == [2, 2]
 
 
+def test_a_list_that_one_replica_replaces_is_the_other_ones_too(replicas):
+    listed = [{"a": n / 8, "n": n} for n in range(8)]
+    study = Campaign(replicas[0], reals("a"), candidates=listed[:4], candidate_labels=["n"])
+    study.suggest()
+    ok(replicas[1].patch(study.path, json={"candidates": listed[4:]}))
+    assert sorted(trial["metadata"]["n"] for trial in study.suggest(8)) == [4, 5, 6, 7]
+
+
 def test_a_key_sent_to_both_replicas_at_once_acts_once(replicas):
     study = Campaign(RoundRobin(replicas), reals("ab"))
     result = {"parameters": {"a": 0, "b": 0}, "outcomes": {"y": 1}}

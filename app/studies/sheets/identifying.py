@@ -12,10 +12,11 @@ from app.domain.errors import Invalid, invalid, shown
 from app.domain.study import Study
 from app.domain.trials import Trial
 from app.domain.values import Point
-from app.studies.sheets.fields import BATCH, WELL
+from app.studies.sheets.fields import BATCH, WELL, Field
 from app.studies.sheets.notes import plain
 from app.studies.sheets.recognising import Recogniser
 from app.studies.sheets.rows import Row
+from app.studies.sheets.wells import place_in
 
 # Labels that name more points than this, as a supplier's name does, are not searched.
 MOST_POINTS = 16
@@ -85,10 +86,34 @@ class Identifier:
 
     def in_well(self, row: Row, batch: int | None) -> Trial | None:
         """Every plate has the same wells, so one names a trial only together with its batch."""
-        trial = self._in_wells.get((row.details.get(BATCH.name, batch), row.details.get(WELL.name)))
-        if trial and not (self._trust_ids or self._known.agrees(row, trial)):
+        if not self._in_wells:
+            return None
+        noted = {field.name: place for _, field, place in self._noted_places(row)}
+        given = noted | {BATCH.name: batch or noted.get(BATCH.name)} | row.details
+        trial = self._in_wells.get((given[BATCH.name], given.get(WELL.name)))
+        if not trial or self._known.agrees(row, trial):
+            return trial
+        if WELL.name not in row.details:
+            return None  # the lab has wells and batches of its own
+        if not self._trust_ids:
             raise invalid(f"trial {trial.id} is there, with other settings. {_TRUST}", WELL.name)
         return trial
+
+    def without_place(self, row: Row, trial: Trial) -> Row:
+        """Without the notes that only repeat the trial's batch and well."""
+        places = self._noted_places(row) if trial.batch else ()
+        repeated = {key for key, field, place in places if place == getattr(trial, field.name)}
+        return replace(row, notes={k: note for k, note in row.notes.items() if k not in repeated})
+
+    def _noted_places(self, row: Row) -> Iterator[tuple[str, Field, str | int]]:
+        for key, note in row.notes.items():
+            field = Field("trial", key.casefold())
+            if (
+                field in (BATCH, WELL)
+                and key not in self._names
+                and (place := place_in(field, note))
+            ):
+                yield key, field, place
 
     def completed(self, row: Row, lacks_settings: bool) -> Row:
         """With the settings, and the other labels, of the one point that its labels name."""

@@ -25,7 +25,6 @@ from app.studies.sheets.recognising import Match, Recogniser
 from app.studies.sheets.reports import Reports
 from app.studies.sheets.rows import Contents, Row
 from app.studies.sheets.spelling import folded
-from app.studies.sheets.wells import place_in
 
 COINCIDENCES = 10
 _PLACES = {"parameter": "parameters", "outcome": "outcomes", "noise": "noise"}
@@ -141,7 +140,7 @@ class Planner:
 
     def _in_wells(self) -> list[tuple[Row, Trial]]:
         pairs = []
-        for row in self._rows if self._layout.column(WELL) and not self._layout.column(ID) else ():
+        for row in () if self._layout.column(ID) else self._rows:
             with self._blaming(row):
                 if trial := self._identifier.in_well(row, self._batch):
                     pairs.append((row, trial))
@@ -209,16 +208,7 @@ class Planner:
         if row.details.get("id") == match.trial.id:
             header = self._layout.column(ID) or ""
             row = replace(row, notes={k: v for k, v in row.notes.items() if k != header.strip()})
-        own = {BATCH.name: BATCH, WELL.name: WELL}
-        repeated = {
-            key
-            for key, note in row.notes.items()
-            if (place := own.get(folded(key)))
-            and key not in self._study.definition.candidate_labels
-            if (value := place_in(place, note)) and value == getattr(match.trial, place.name)
-        }
-        if repeated:
-            row = replace(row, notes={k: v for k, v in row.notes.items() if k not in repeated})
+        row = self._identifier.without_place(row, match.trial)
         trial = self._reports.filled(row, match, held, self._known.likeness)
         if trial is match.trial:
             self._plan.skipped += 1

@@ -102,13 +102,17 @@ def read_file(study: Study, body: bytes, options: Options) -> Contents:
         summaries(study, lines, readers, numbers, remarks, ours) if len(ours) < len(lines) else ()
     )
     expected = {*study.parameters, *study.measured}
+    # Labels stand for settings, but a whole catalogue of them is no plan unless it is said to be.
+    labels = set(study.definition.candidate_labels if options.unmeasured == "pending" else ())
     for number, cells in lines:
         if number in left_out:
             continue
         row, blanks, errors = _row(number, cells, readers, notes, remarks)
         if errors and _is_heading(cells, errors[0][0]):
             remarks["rows that hold only a line of text were left out"].append(number)
-        elif not (errors or row.parameters or row.outcomes or row.status):
+        elif not (
+            errors or row.parameters or row.outcomes or row.status or labels & row.notes.keys()
+        ):
             remarks["rows with no setting or result were left out"].append(number)
         elif (
             options.unmeasured == "skip"
