@@ -76,8 +76,8 @@ class Identifier:
             raise _astray(f"{shown(self.labels(row))} is trial {other.id}, not {trial.id}")
         if not trial.batch or trial.completed_at or self._known.agrees(row, trial):
             return
-        if other := self._in_batches.get((trial.batch, self._known.point_key(row.parameters))):
-            raise _astray(f"the settings are those of trial {other.id}, not {trial.id}")
+        if owner := self._in_batches.get((trial.batch, self._known.point_key(row.parameters))):
+            raise _astray(f"the settings are those of trial {owner.id}, not {trial.id}")
 
     @cached_property
     def _in_batches(self) -> dict[Hashable, Trial]:
