@@ -220,6 +220,8 @@ class StudyInfo(Answer):
     title: str | None = None
     description: str | None = None
     tags: list[str] = field(default_factory=list)
+    effects: dict[str, Any] | None = None
+    """Only from `Study.preview`."""
 
 
 @dataclass(frozen=True)
@@ -266,6 +268,18 @@ class Progress(Answer):
 class Outline(Answer):
     sheets: list[str]
     headers: list[str]
+
+
+@dataclass(frozen=True)
+class Proposal(Answer):
+    """A study guessed from a file."""
+
+    definition: dict[str, Any]
+    columns: list[dict[str, Any]]
+    rows: int
+    sheet: str | None
+    sheets: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)

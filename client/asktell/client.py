@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from asktell.answers import Caller, StudyInfo
+from asktell.answers import Caller, Proposal, StudyInfo
 from asktell.connection import Connection, new_key
-from asktell.study import Study
+from asktell.study import Study, content_of
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -50,6 +50,13 @@ class Client:
         definition = {"name": name, "parameters": parameters, "outcomes": outcomes, **more}
         info = self._connection.call(StudyInfo, "POST", "/studies", definition, key=new_key())
         return Study(self._connection, info.name)
+
+    def propose(self, file: str | os.PathLike[str] | bytes, **reading: str) -> Proposal:
+        """Guess a definition from the columns of a CSV, TSV or xlsx file. Nothing is stored.
+
+        `reading` may give the `sheet`, `encoding`, `decimal` and `hidden` of an import.
+        """
+        return self._connection.call(Proposal, "POST", "/proposal", content_of(file), query=reading)
 
     def study(self, name: str) -> Study:
         """A study that exists."""

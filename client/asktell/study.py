@@ -331,7 +331,7 @@ class Study:
         query = {"dry_run": dry_run, "sheet": sheet, "columns": encode(columns or {}), **reading}
         query["replace"] = encode(replace) if replace else None
         path = f"{self._path}/import"
-        return self._call(ImportReport, "POST", path, _content(file), query=query, key=new_key())
+        return self._call(ImportReport, "POST", path, content_of(file), query=query, key=new_key())
 
     def outline_file(
         self,
@@ -341,7 +341,7 @@ class Study:
     ) -> Outline:
         """A file's sheets and headers, as `import_file` would find them."""
         path, query = f"{self._path}/import/outline", {"sheet": sheet, "encoding": encoding}
-        return self._call(Outline, "POST", path, _content(file), query=query)
+        return self._call(Outline, "POST", path, content_of(file), query=query)
 
     def import_frame(
         self,
@@ -380,6 +380,10 @@ class Study:
         """Replace fields of the definition, each one whole, such as `candidates` or `tags`."""
         return self._call(StudyInfo, "PATCH", self._path, fields)
 
+    def preview(self, **fields: Any) -> StudyInfo:
+        """What `change` would give, with its `effects` on the trials. Nothing is changed."""
+        return self._call(StudyInfo, "PATCH", self._path, fields, query={"dry_run": True})
+
     def delete(self, *, force: bool = False) -> None:
         """Delete the study for good. One with results or pending trials needs `force`."""
         self._connection.send("DELETE", self._path, query={"force": force})
@@ -388,7 +392,7 @@ class Study:
         return f"{self._path}/trials/{trial.id if isinstance(trial, Trial) else trial.__index__()}"
 
 
-def _content(file: str | PathLike[str] | bytes) -> bytes:
+def content_of(file: str | PathLike[str] | bytes) -> bytes:
     return file if isinstance(file, bytes) else Path(file).read_bytes()
 
 

@@ -53,6 +53,9 @@ def test_a_campaign_uses_every_route(create, relay, http):
     assert (insight.importance, len(insight.fit.points)) == ({"x": 1}, 7)
     assert study.progress().goals["y"] == [trial.outcomes["y"] for trial in study.trials()]
     assert "asktell_" in client.metrics()
+    assert study.preview(constraints=["x <= 0.45"]).effects["ruled_out"][0]["kind"] == "constraint"
+    assert study.info().constraints == []
+    assert client.propose(b"x,cost\n1,2\n3,4\n").definition["outcomes"][0]["goal"] == "minimize"
     assert study.change(stop={"max_trials": 50}).stop["max_trials"] == 50
     assert study.outline_file(b"x;Yield\n1;2\n").headers == ["x", "Yield"]
     assert study.import_file(b"x,y\n0.75,?!\n", replace={"y": {"?!": "1.75"}}).imported == 1

@@ -29,7 +29,7 @@ def test_a_change_shows_its_effects_first_and_touches_nothing_else(new, http, ta
     tab.open(study).page.get_by_role("link", name="Change").click()
     form = Designer(tab, f"change={study.name}")
     form.enter("Setting 1", {"Name": "time", "Highest": "6"})
-    form.enter("Setting 2", {"Values": "007\na, b\n8"})
+    form.enter("Setting 2", {"Values": "007, 9\na, b\n8"})
     form.add("Add a setting", "Setting 3", {"Name": "dry", "Kind": "Yes or no"})
     form.expect_fault(
         form.field("Setting 3", "Its value in the trials so far"), re.compile("so far")
@@ -39,6 +39,7 @@ def test_a_change_shows_its_effects_first_and_touches_nothing_else(new, http, ta
     tab.click("Review and save")
     for words in [
         "x · Highest: 10 → 6",
+        "lot · Values: adds 9 · 8",
         "Removes the safety limit heat<=80",
         "1 pending trial should then not be run",
         "time is out of range: trial 3",
@@ -55,7 +56,7 @@ def test_a_change_shows_its_effects_first_and_touches_nothing_else(new, http, ta
     after, (x, lot) = study.get(), before["parameters"]
     assert after["parameters"][:2] == [
         x | {"name": "time", "high": 6, "renamed_from": "x"},
-        lot | {"values": ["007", " a, b ", "8"]},
+        lot | {"values": ["007", "9", " a, b ", "8"]},
     ]
     assert (after["safe"], after["constraints"]) == (None, ["time  <=  9.5 or lot == '007'"])
     assert (after["algorithm"], after["stop"]["max_trials"]) == (before["algorithm"], 9)

@@ -34,7 +34,7 @@ def test_the_form_can_say_all_that_a_definition_can(new, http, tab):
     rare |= {"Properties": "metal; mass\nNi cat; 58,7\nPd; 106"}
     for number, values in enumerate(
         [
-            {"Name": "catalyst", "Kind": "Choice", "Values": "Ni cat, Pd", "More": rare},
+            {"Name": "catalyst", "Kind": "Choice", "Values": "Ni cat, Pd\n", "More": rare},
             {"Name": "zinc dust", "Lowest": "0.01", "Highest": "3"}
             | {"More": {"Logarithmic scale": True, "Used only if": "catalyst == 'Ni cat'"}},
             {"Name": "humidity", "Measured, not set": True},
@@ -143,7 +143,7 @@ def test_mistakes_are_explained_at_their_field_and_nothing_typed_is_lost(http, t
     form.enter("Setting 1", {"Name": "T", "Lowest": "110"})
     expect(form.status).to_have_text("Not complete yet")
     for values, label, words in [
-        ({"Highest": "30"}, "Lowest", "must be below the highest"),
+        ({"Highest": "30"}, "Lowest", "110 must be below the highest value, 30"),
         ({"Highest": "1,250"}, "Highest", 'not "1,250"'),
         ({"Highest": "150", "Step": "-1"}, "Step", "must be greater than 0"),
         ({"Kind": "Choice", "Values": "a, b, a"}, "Values", "listed twice"),

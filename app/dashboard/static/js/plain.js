@@ -31,10 +31,7 @@ const PHRASES = [
   [/^must not be blank or hold control characters.*/, "this must be one line of text"],
   [/, but got .*/, ""],
   // Settings
-  [
-    /^low \((.+)\) must be less than high \((.+)\)/,
-    "the lowest value, $1, must be below the highest, $2",
-  ],
+  [/^low \((.+)\) must be less than high \((.+)\)/, "$1 must be below the highest value, $2"],
   [/^log needs low \((.+)\) to be .*/, "a logarithmic scale needs a lowest value above 0, not $1"],
   [/^step \((.+)\) is wider than/, "a step of $1 is wider than the range"],
   [/^"low" and "high" are needed; .*/, "give the lowest and the highest value"],
@@ -65,12 +62,11 @@ const PHRASES = [
   [/is used twice; parameters and outcomes all differ/, "is used twice; give each its own name"],
   [/takes true or false/, "takes yes or no"],
   [/, as (".*") is null/, ", as $1 is not used"],
+  [/^a range takes "mean".*/, "a range takes a best value that you expect"],
+  [/^values that are no quantities .*/, "levels that are no numbers take favourites instead"],
   // Results and limits
   [/^"goal": "target" and .*/, "give the value to aim for"],
-  [
-    /^"low" \((.+)\) must be below "high" \((.+)\)/,
-    "the least possible, $1, must be below the most, $2",
-  ],
+  [/^"low" \((.+)\) must be below "high" \((.+)\)/, "$1 must be below the most possible, $2"],
   [/^the "target" /, "the target "],
   [
     /^a binary outcome .* no "target".*/,
@@ -114,6 +110,8 @@ const PHRASES = [
   [/so it needs a "previous_value"/, "so give the value that it had so far"],
   [/^the study (".*") exists with other .*/, "another study has the short name $1"],
   [/; add \?force=true .*/, ""],
+  [/^a label is a number, null or/, "a cell beside the settings holds a number, or"],
+  [/a parameter, or in "candidate_labels"/, "a setting"],
   // Running it
   [
     /^all (\d+) trials of stop.max_trials have been issued/,
@@ -123,6 +121,8 @@ const PHRASES = [
   [/stop\.max_cost/, "the budget"],
   [/lower safe\.confidence/, "lower the certainty of the safety limits"],
   [/within max_move/, "within the largest move"],
+  [/beyond max_move/, "beyond the largest move"],
+  [/and observe a result/, "and enter a result"],
   [/raise max_move/, "allow larger moves"],
   [/\b[Oo]bserve or queue a point/g, "add an experiment of your own"],
   [/; observe one/, "; enter one"],
@@ -142,8 +142,16 @@ const PHRASES = [
   [/ \(To ignore the column, .*/, ""],
   [/ To import results for a value that is not .*/, " If it is new, add it to the study first"],
   [/; send a CSV, .*/, ""],
+  [/map (it|the column) to null with columns=/, "leave the column out below"],
+  [/map (it|one|them)( to "status")? with columns=(\{.*\})?/, "say below what the column holds"],
+  [/(say which|choose( it, or another,)?) with (columns|sheet)=/, "choose below"],
+  [/([Gg])ive trust_ids=true if/, "$1o on with the choice below if"],
+  [/give batch= or add/, "give the batch below, or add"],
+  [/^batch= is for/, "a batch is for"],
   [/characters of JSON/, "characters"],
   [/is not valid JSON.*/, "cannot be read"],
+  [/^(no more of the body arrived|the body was cut off).*/, "it did not arrive whole; try again"],
+  [/lower its learning_rate/, "lower its learning rate"],
   [/has no "smiles"/, "has no structures"],
   [/see the log/, "the service's log says why"],
 ];
@@ -161,6 +169,7 @@ export function plainWords(text) {
     .replace(QUOTED, (words) => `\0${quoted.push(words) - 1}\0`)
     .replace(/\[((?:(?:\0\d+\0|[-+.\de]+)(?:, )?)+)(?:\]|[^\]]*\.\.\.$)/g, "$1")
     .replace(/\{(\0\d+\0: [^{}]*)\}/g, (_, pairs) => pairs.replaceAll(": ", " = "))
+    .replace(/(?<=\d)\.0(?![\d.])/g, "")
     .split(/(?=[.;] )/);
   // Advice that only a program could follow, and that has no plain form above, is left out.
   const kept = [statement, ...advice.filter((clause) => !FOR_PROGRAMS.test(clause))].join("");

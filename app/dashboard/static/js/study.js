@@ -29,7 +29,7 @@ export function studyPage(name) {
     button("Upload results", () => openUpload(study)),
     button("Export CSV", () => download(study)),
     button("Download report", report),
-    studyActions({ name }),
+    h("div.actions", studyActions({ name })),
   );
   const tiles = h("section.tiles", { "aria-label": "Summary" });
   const [chart, bench, model, trials] = [

@@ -17,7 +17,11 @@ const STAND_IN = { name: "…", goal: "maximize" };
  * `name()` is the name of a new study.
  */
 export function checker(draft, { find, sections, name }) {
-  const status = h("p.status", { role: "status" });
+  const status = h(
+    "p.status",
+    { role: "status" },
+    draft.original ? "Nothing changed yet" : "Not complete yet",
+  );
   const visited = new WeakMap();
   let [faults, complained, insisting, trouble] = [[], [], false, null];
   let [timer, running, edits] = [null, null, 0];
@@ -55,9 +59,12 @@ export function checker(draft, { find, sections, name }) {
     return (form || item === draft.study) && isBlank(textsOf(form ?? STUDY, item)(key));
   }
 
-  /** A blank field is no mistake until it has been left, unless it has a filled one to blame. */
+  /** A blank field is no mistake until it has been left, unless nobody would think of it. */
   const isDue = (fault) =>
-    insisting || !isMissing(fault) || visited.get(fault.item)?.has(fault.key) || draft.original;
+    insisting ||
+    !isMissing(fault) ||
+    visited.get(fault.item)?.has(fault.key) ||
+    fault.key === "previous_value";
 
   function show() {
     for (const view of complained) view.complain(null);

@@ -64,7 +64,7 @@ const CONTROLS = {
 
   /** With a menu of the names, which spells those that need backticks. */
   expression(field, editor) {
-    const line = CONTROLS.line(field);
+    const line = CONTROLS.lines(field);
     const { input } = line;
     const [names, offer] = liveMenu({ "aria-label": `Name to insert in ${field.label}` });
     const insert = () => {
@@ -74,7 +74,6 @@ const CONTROLS = {
     };
     // A button of its own, because arrow keys change a menu at every step.
     const go = h("button", { type: "button", onclick: () => names.value && insert() }, "Insert");
-    input.spellcheck = false;
     const show = (text) => {
       line.show(text);
       offer(editor.names().map((name) => [name, name]));
@@ -138,7 +137,7 @@ function fieldView(field, form, item, editor, complaints) {
       element.hidden = !applies(field, text, item);
       if (element.hidden) return;
       show(text(field.key));
-      if (hint) hint.textContent = (field.hint.call ? field.hint(text) : field.hint) || "";
+      if (hint) hint.textContent = (field.hint.call ? field.hint(text, item) : field.hint) || "";
     },
     /** Without text, the fault is taken back. */
     complain(text) {

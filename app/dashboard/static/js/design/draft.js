@@ -59,7 +59,7 @@ export const nameOf = (item) => (item.typed.name ?? item.base.name ?? "").trim()
 
 export const variablesOf = (draft) => [...draft.parameters, ...draft.outcomes];
 
-const MENUS = ["type", "_kind", "goal", "context", "relation", "safe"];
+const MENUS = ["type", "_kind", "goal", "context", "relation"];
 
 /** A row that was added and never filled in is no part of the study. */
 export const isUnused = ({ base, typed }) =>
@@ -97,7 +97,8 @@ export function followName(draft, variable) {
  * has the form and item behind each row's pointer.
  */
 export function assemble(draft) {
-  const [faults, places] = [[], new Map()];
+  const places = new Map();
+  let faults = [];
   const built = (form, item) =>
     build(form, item, ({ key }, text) => faults.push({ item, key, text }));
   const rows = (list) =>
@@ -118,6 +119,7 @@ export function assemble(draft) {
   definition.constraints = texts("/constraints", false);
   const guarded = texts("/safe/constraints", true);
   if (guarded.length) definition.safe = { ...safe, constraints: guarded };
+  else faults = faults.filter(({ key }) => key !== "safe.confidence"); // its field is hidden
   try {
     Object.assign(definition, candidatesOf(draft, definition));
   } catch (failure) {

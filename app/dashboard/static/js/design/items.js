@@ -20,8 +20,10 @@ export function formOf(fields, finish = () => {}) {
   return { fields, finish, byKey: new Map(fields.map((field) => [field.key, field])) };
 }
 
-export function initialText({ key, kind, from }, base) {
-  const value = from ? from(base) : key.split(".").reduce((part, name) => part?.[name], base);
+const valueAt = (object, key) => key.split(".").reduce((part, name) => part?.[name], object);
+
+function initialText({ key, kind, from }, base) {
+  const value = from ? from(base) : valueAt(base, key);
   return value == null ? (kind.blank ?? "") : kind.format(value);
 }
 
@@ -51,7 +53,8 @@ export function build(form, item, complain) {
     let value;
     try {
       const typed = item.typed[field.key];
-      if (wanted && !isBlank(typed)) value = field.kind.parse(typed, { base: item.base, built });
+      if (wanted && !isBlank(typed))
+        value = field.kind.parse(typed, { old: valueAt(item.base, field.key), built });
     } catch (failure) {
       complain(field, failure.message);
     }

@@ -1,5 +1,6 @@
 // The kinds of field: which control each has, and how its text stands for a value.
-// `parse` gets text that is not blank, and throws if it cannot be read.
+// `parse(text, {old, built})` gets text that is not blank, the field's value before the edit, and
+// the item as far as it is built. It throws if the text cannot be read.
 
 import { readClipboard, readNumber } from "../entries.js";
 
@@ -45,20 +46,33 @@ export const YES_OR_NO = {
 // A comma needs a space after it to part two entries, so that 2,6-lutidine and 0,5 stay whole.
 const SEPARATOR = /[;\t]|,(?:\s|$)/;
 
-/** One on each line if there are several lines, and else parted by commas. */
-export const entriesIn = (text) =>
-  text
-    .split(text.includes("\n") ? /[\n\t]/ : SEPARATOR)
-    .map((entry) => entry.trim())
-    .filter(Boolean);
+const trimmed = (entries) => entries.map((entry) => String(entry).trim()).filter(Boolean);
+
+/**
+ * One on each line if there are several lines, and else parted by commas. The entries that were
+ * there before, `old`, are never cut up or run together.
+ */
+export function entriesIn(text, old = []) {
+  const [lines, known] = [trimmed(text.split("\n")), new Set(trimmed(old))];
+  return lines.flatMap((line) => {
+    if (known.has(line)) return [line];
+    const parts = trimmed(line.split(SEPARATOR));
+    const isList = lines.length === 1 || parts.some((part) => known.has(part));
+    return isList ? parts : trimmed(line.split("\t"));
+  });
+}
 
 function listed(values) {
   const line = values.join(", ");
   const clear = line.length < 200 && !values.some((value) => SEPARATOR.test(value));
-  return clear ? line : `${values.join("\n")}\n`;
+  return clear ? line : values.join("\n");
 }
 
-export const TEXTS = { control: "lines", format: listed, parse: entriesIn };
+export const TEXTS = {
+  control: "lines",
+  format: listed,
+  parse: (text, { old }) => entriesIn(text, old),
+};
 export const NUMBERS = {
   ...NUMBER,
   format: listed,
@@ -68,10 +82,10 @@ export const NUMBERS = {
 /** Numbers if they all are, unless the study holds them as text, as it may 007. */
 export const VALUES = {
   ...TEXTS,
-  parse(text, { base }) {
-    const entries = entriesIn(text);
-    const held = new Map(base.values?.map((value) => [String(value).trim(), value]));
-    const texts = typeof base.values?.[0] === "string" && entries.some((entry) => held.has(entry));
+  parse(text, { old }) {
+    const entries = entriesIn(text, old);
+    const held = new Map(old?.map((value) => [String(value).trim(), value]));
+    const texts = typeof old?.[0] === "string" && entries.some((entry) => held.has(entry));
     if (!texts && entries.every(isNumber)) return entries.map(numberIn);
     return entries.map((entry) => String(held.get(entry) ?? entry));
   },

@@ -43,7 +43,7 @@ export const LIMIT = formOf(
     part("subject", "Result", { ...TEXT, control: "result" }, "name"),
     part("relation", "Must be", oneOf({ "<=": "at most", ">=": "at least" }), "select"),
     part("amount", "Limit", NUMBER, "short"),
-    { ...part("rule", "Rule", EXPRESSION, "list"), example: "water + ethanol == 100" },
+    { ...part("rule", "Rule", EXPRESSION, "rule"), example: "water + ethanol == 100" },
     { key: "safe", label: "Safety: never risk it", kind: TICK, main: true },
   ],
   (built, text, item) => {

@@ -10,12 +10,8 @@ import { editorFor } from "./editor.js";
 import { importer } from "./importing.js";
 import { textsOf } from "./items.js";
 import { openReview } from "./review.js";
-import { discard, keep, recall } from "./storage.js";
+import { discard, keepSoon, recall } from "./storage.js";
 import { ABOUT, STUDY, nameFor } from "./whole.js";
-
-const SAVE_MILLISECONDS = 500;
-let saveLatest = () => {};
-addEventListener("pagehide", () => saveLatest());
 
 /** `mode` is new, copy or change. The last two are of the study with this `name`. */
 export function designPage(mode, name) {
@@ -23,13 +19,14 @@ export function designPage(mode, name) {
   const element = h("div.stack.design");
   let checks;
 
-  async function freshDraft(study) {
+  async function freshDraft(study, studies) {
     if (mode === "new") return { ...blankDraft(), address };
     const definition = definitionIn(study);
     if (mode === "change") return { ...draftOf(definition, true), address };
     const { name: _, seed: __, ...copied } = definition;
+    const sources = copied.learn_from.filter((source) => studies.some((s) => s.name === source));
     // Without a model there is nothing that could learn.
-    const learn_from = study.algorithm.type === "sobol" ? [] : [name, ...copied.learn_from];
+    const learn_from = study.algorithm.type === "sobol" ? [] : [name, ...sources];
     const draft = {
       ...draftOf({ ...copied, learn_from, title: `${titleOfStudy(study)} (copy)` }),
       address,
@@ -48,22 +45,12 @@ export function designPage(mode, name) {
       mode !== "new" && get(pathOf({ name })),
     ]);
     const kept = recall(address);
-    const draft = kept ?? (await freshDraft(study));
+    const draft = kept ?? (await freshDraft(study, studies));
     const current = mode === "change" ? study : null;
     const taken = studies.map((each) => each.name);
-    let [timer, isOver] = [null, false];
-
-    const save = () =>
-      isOver || keep(address, draft) || notify("This form is too large to keep over a reload");
     function onEdit() {
-      clearTimeout(timer);
-      timer = setTimeout(save, SAVE_MILLISECONDS);
-      saveLatest = save;
+      keepSoon(draft);
       drop.hidden = false;
-    }
-    function finish() {
-      isOver = true;
-      discard(draft);
     }
     const editor = editorFor(draft, {
       studies: studies.filter((each) => each.name !== current?.name),
@@ -84,7 +71,7 @@ export function designPage(mode, name) {
       if (!verdict) return;
       const created = await post("studies", verdict.body, key);
       const next = await importInto(created);
-      finish();
+      discard(draft);
       addEventListener("hashchange", () => next?.(), { once: true });
       location.hash = addressOf(created);
     }
@@ -94,7 +81,7 @@ export function designPage(mode, name) {
       if (!verdict) return;
       const { definition, body, preview } = verdict;
       const saved = () => {
-        finish();
+        discard(draft);
         notify(Object.keys(body).length ? "The study has been changed" : "Nothing was changed");
         location.hash = addressOf(study);
       };
@@ -108,7 +95,7 @@ export function designPage(mode, name) {
       "Discard",
       () => {
         if (!confirm("Discard all that you have entered in this form?")) return;
-        finish();
+        discard(draft);
         checks = null;
         dispatchEvent(new Event("written"));
       },

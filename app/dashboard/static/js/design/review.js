@@ -8,6 +8,7 @@ import { plainWords } from "../plain.js";
 import { obstacleText } from "../standing.js";
 import { FORMS, definitionIn, isUnused, nameOf } from "./draft.js";
 import { changesIn, same } from "./items.js";
+import { VALUES } from "./kinds.js";
 import { STUDY } from "./whole.js";
 
 const MOST_NAMED = 8;
@@ -26,10 +27,25 @@ function shown({ kind }, text) {
   return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT)}…` : line;
 }
 
+/** For a list, what comes and goes, which two long lists would hide. */
+function difference({ field, before, after }, { base }) {
+  const whole = `${shown(field, before)} → ${shown(field, after)}`;
+  if (field.kind !== VALUES) return whole;
+  const [old, now] = [base.values, VALUES.parse(after, { old: base.values })].map(
+    (values) => new Set(values),
+  );
+  const some = (verb, values) =>
+    values.size ? [`${verb} ${shown(field, [...values].join(" · "))}`] : [];
+  const parts = [
+    ...some("adds", now.difference(old)),
+    ...some("no longer suggests", old.difference(now)),
+  ];
+  return parts.join("; ") || whole;
+}
+
 const edits = (fields, item, prefix = "") =>
   changesIn(fields, item).map(
-    ({ field, before, after }) =>
-      `${prefix}${field.label}: ${shown(field, before)} → ${shown(field, after)}`,
+    (change) => `${prefix}${change.field.label}: ${difference(change, item)}`,
   );
 
 function alterations(draft, definition) {

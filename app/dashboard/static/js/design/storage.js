@@ -1,5 +1,7 @@
 // Keeps drafts and their files while the user is on another page, and over a reload.
 
+import { notify } from "../dom.js";
+
 const held = new Map();
 const PREFIX = "asktell-draft ";
 
@@ -9,7 +11,7 @@ export function recall(key) {
 }
 
 /** Whether it will outlast a reload. A browser keeps only a few megabytes for a tab. */
-export function keep(key, value) {
+function keep(key, value) {
   held.set(key, value);
   sessionStorage.removeItem(PREFIX + key);
   try {
@@ -19,6 +21,26 @@ export function keep(key, value) {
     if (failure.name !== "QuotaExceededError") throw failure;
     return false;
   }
+}
+
+const PAUSE_MILLISECONDS = 500;
+const unsaved = new Set();
+let timer;
+
+function flush() {
+  for (const draft of unsaved) {
+    if (!keep(draft.address, draft)) notify("This form is too large to keep over a reload");
+  }
+  unsaved.clear();
+}
+addEventListener("pagehide", flush);
+
+/** Once the typing pauses, for a large draft takes a while to write. */
+export function keepSoon(draft) {
+  held.set(draft.address, draft);
+  unsaved.add(draft);
+  clearTimeout(timer);
+  timer = setTimeout(flush, PAUSE_MILLISECONDS);
 }
 
 // So that a file never takes the room that the typed text needs.
@@ -34,6 +56,7 @@ export function attach(draft, name, value) {
 export const attached = (draft, name) => recall(`${draft.address} ${name}`);
 
 export function discard(draft) {
+  unsaved.delete(draft);
   keep(draft.address, null);
   for (const name of ["file", "points"]) attach(draft, name, null);
 }

@@ -14,11 +14,13 @@ const isQuantity = (text) => isRange(text) || text("type") === "ordinal";
 const isSet = (text) => !text("context");
 
 /** Shows how the text was parted, which is where a missing space would go unseen. */
-function echo(text) {
-  const entries = kinds.entriesIn(text("values"));
-  if (!entries.length) return "Part them with a comma and a space, or put one on each line.";
-  const more = entries.length > MOST_ECHOED ? " · …" : "";
-  return `${counted(entries.length, "value")}: ${entries.slice(0, MOST_ECHOED).join(" · ")}${more}`;
+function echo(text, { base }) {
+  const values = kinds.VALUES.parse(text("values"), { old: base.values });
+  const advice = "Part them with a comma and a space, or put one on each line.";
+  if (!values.length) return advice;
+  const amount = counted(values.length, typeof values[0] === "number" ? "number" : "name");
+  const more = values.length > MOST_ECHOED ? " · …" : values.length === 1 ? `. ${advice}` : "";
+  return `${amount}: ${values.slice(0, MOST_ECHOED).join(" · ")}${more}`;
 }
 
 const NAME = { key: "name", label: "Name", kind: TEXT, main: true, size: "name" };
@@ -41,7 +43,7 @@ const KINDS = {
 };
 
 const SETTING_FIELDS = [
-  { ...NAME, example: "temperature" },
+  { ...NAME, example: "e.g. temperature" },
   { key: "type", label: "Kind", kind: oneOf(KINDS), main: true, size: "select" },
   bound("low", "Lowest"),
   bound("high", "Highest"),
@@ -164,14 +166,14 @@ export const SETTING = formOf(SETTING_FIELDS, (built, _, item) => {
 const isNumber = (text) => text("_kind") !== "binary";
 
 const GOALS = {
-  maximize: "As high as possible",
-  minimize: "As low as possible",
+  maximize: "Maximise",
+  minimize: "Minimise",
   target: "Hit a target",
-  "": "Only record it",
+  "": "Only record",
 };
 
 const RESULT_FIELDS = [
-  { ...NAME, example: "yield" },
+  { ...NAME, example: "e.g. yield" },
   {
     key: "_kind",
     label: "Kind",
@@ -185,8 +187,8 @@ const RESULT_FIELDS = [
     label: "Goal",
     kind: oneOf(GOALS),
     main: true,
-    size: "long-select",
-    hint: (text) => !isNumber(text) && "High means a pass.",
+    size: "select",
+    hint: (text) => !isNumber(text) && "Maximise for passes.",
   },
   { ...bound("target", "Target"), when: (text) => text("goal") === "target" },
   UNIT,

@@ -12,9 +12,9 @@ export const ABOUT = [
     label: "Title",
     kind: TEXT,
     size: "double",
-    example: "Suzuki coupling of 4-bromoanisole",
+    example: "e.g. Suzuki coupling of 4-bromoanisole",
   },
-  { key: "tags", label: "Tags", kind: TEXTS, example: "suzuki, project 12" },
+  { key: "tags", label: "Tags", kind: TEXTS, size: "double", example: "e.g. suzuki, project 12" },
   { key: "description", label: "Description", kind: PROSE, size: "wide" },
 ];
 
