@@ -64,8 +64,8 @@ class Lab:
             {"parameters": point | {"temperature": t}, "outcomes": {"yield": t, "impurity": 1}}
             for t in (40, 50, 70, 80)
         ]
-        context = {"context": {"humidity": 41.5}, "count": 2}
-        ok(self.http.post(f"/studies/{name}/suggest", json=context, headers=OWNER))
+        queued = {"parameters": point | {"temperature": 60}}  # trial 1, with no model to wait for
+        ok(self.http.post(f"/studies/{name}/trials", json=queued, headers=OWNER), 201)
         ok(self.http.post(f"/studies/{name}/observe", json=own, headers=OWNER))
 
     def sample(self, path, method):
