@@ -83,7 +83,7 @@ def conditional(http):
 def moves(http):
     """How many times as many experiments a search needs in steps."""
     families, curves = ("bowl", "peaks", "plateau"), defaultdict(list)
-    for share in (None, 0.2, 0.1):
+    for share in (None, 0.1, 0.04):
         for family, seed in product(families, SEEDS):
             problem = instance(family, seed)
             limited = [parameter | {"max_move": share} for parameter in problem.parameters]

@@ -26,7 +26,6 @@ RISK_AVERSION = 1e6
 LOCALITY = 17.0
 # And a squared distance of 1 from the centre, over the number of results. Tuned.
 CENTRALITY = 6.0
-TRAVEL = 1.0
 NOVELTY = 1.0  # 0 switches the weight off
 # After so many results, a user's prior counts as it is stated. Its log odds fall by so much for
 # each standard error by which the first results disagree with it. Tuned.
@@ -141,7 +140,7 @@ class Distance(Weight):
 
     def __call__(self, posterior: Posterior) -> Array:
         assert self.situation.distances
-        return -TRAVEL * np.log(self.situation.distances(posterior.rows))
+        return -np.log(self.situation.distances(posterior.rows))
 
 
 class Information(Weight):
