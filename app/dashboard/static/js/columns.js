@@ -35,18 +35,20 @@ export const tableOf = (columns, trials) =>
 // A column takes its longest text, up to a length at which that wraps, and a margin.
 const [LONGEST, MARGIN] = [28, 3];
 
+/** In letters. A column may ask for at `least` so many. */
+export function widthOf({ title, cell, least = 0 }, trials) {
+  const length = (content) => String(content.textContent ?? content).length;
+  const words = title.split(/\s/).map(length);
+  const cells = trials.map((trial) => length(cell(trial)));
+  return Math.min(Math.max(least, title.length / 3, ...words, ...cells), LONGEST) + MARGIN;
+}
+
 /**
  * Tables that each fit so many `letters` across a page, and together have all the columns. Every
  * one begins with the `leading` columns, so that its rows can be told apart.
  */
 export function tablesAcross(letters, leading, columns, trials) {
-  const length = (content) => String(content.textContent ?? content).length;
-  const width = ({ title, cell, least = 0 }) => {
-    const words = title.split(/\s/).map(length);
-    const cells = trials.map((trial) => length(cell(trial)));
-    return Math.min(Math.max(least, title.length / 3, ...words, ...cells), LONGEST) + MARGIN;
-  };
-  const widths = new Map([...leading, ...columns].map((each) => [each, width(each)]));
+  const widths = new Map([...leading, ...columns].map((each) => [each, widthOf(each, trials)]));
   const total = (some) => some.reduce((sum, each) => sum + widths.get(each), 0);
   const groups = [];
   for (const each of columns) {

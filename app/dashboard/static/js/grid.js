@@ -1,6 +1,6 @@
 // One grid for all results of a batch, which takes columns pasted from a spreadsheet.
 
-import { column, ifAny, labelColumns, settingColumns } from "./columns.js";
+import { column, ifAny, labelColumns, settingColumns, widthOf } from "./columns.js";
 import { button, card, fill, h, menu, notify } from "./dom.js";
 import { counted, measuredOf, titleOf } from "./format.js";
 import { announceChange, form } from "./forms.js";
@@ -157,18 +157,23 @@ export function resultsGrid(reread) {
       ...labelColumns(study),
     ];
     const after = [
-      column("Status", (trial) => standingOf(progress, trial)),
+      { ...column("Status", (trial) => standingOf(progress, trial)), least: 12 },
       ...settingColumns(varying(study, trials).slice(page, page + SETTINGS_AT_A_TIME)),
     ];
-    const titles = (columns) => columns.map(({ title }) => title);
-    const headings = [
-      ...titles(before),
-      ...measuredOf(study).map(titleOf),
-      "Note",
-      "Mark as",
-      ...titles(after),
+    const entries = [
+      ...measuredOf(study).map((each) => [titleOf(each), 10]),
+      ["Note", 16],
+      ["Mark as", 12],
     ];
-    fill(head, ...headings.map((title) => h("th", { scope: "col" }, title)));
+    const all = [
+      ...before,
+      ...entries.map(([title, least]) => ({ title, least, cell: () => "" })),
+      ...after,
+    ];
+    fill(head, ...all.map(({ title }) => h("th", { scope: "col" }, title)));
+    // With the widths known beforehand, the browser lays out only the rows that are in sight.
+    const tracks = all.map((each) => `${widthOf(each, trials)}ch`);
+    entry.style.setProperty("--tracks", tracks.join(" "));
     rows.sort((a, b) => ORDERS[order.value()](a.trial(), b.trial()));
     // Rows stay in the page, since a field that is moved loses the focus and its undo history.
     for (const [index, row] of rows.entries()) {

@@ -36,7 +36,6 @@ export function resultRow(study, initial, earlier) {
     const same = cells.find((cell) => cell.title === title);
     if (same) same.input.value = input.value;
   }
-  note.input.className = "note";
 
   /** {edits, faults}, with the cells marked accordingly. The edits are null if there are none. */
   function check() {
