@@ -17,6 +17,7 @@ from app.studies.service import Service
 NEWEST_TRIALS = 400  # a whole plate
 SLICED = 12
 MOST_MOLECULES = 48
+HELPFUL = 12  # so many values are listed before the reader asks for more
 
 type Findings = dict[str, Any]
 
@@ -70,14 +71,18 @@ def _slices_of(study: Study, point: Point, insights: dict[str, Any]) -> slicing.
 
 
 def _molecules(study: Study, found: Findings) -> dict[str, list[str]]:
-    """Of each category with structures: the recommended values, those of the best trials, and
-    then the others as they are listed."""
-    leading = [*found.get("recommendation", {}).get("points", []), *found["best"]["trials"]]
-    chosen = {}
+    """Of each category with structures: the recommended values, then the most helpful."""
+    points = found.get("recommendation", {}).get("points", [])
+    insights, chosen = found.get("insights", {}).get("outcomes", {}), {}
     for name, parameter in study.parameters.items():
         if smiles := getattr(parameter, "smiles", None):
-            values = dict.fromkeys([*(str(each["parameters"][name]) for each in leading), *smiles])
-            chosen[name] = [value for value in values if value in smiles][:MOST_MOLECULES]
+            wanted = [str(point["parameters"][name]) for point in points]
+            for goal in (each for each in study.goals if each.name in insights):
+                effects = insights[goal.name]["levels"].get(name, {})
+                rising = sorted(effects, key=lambda value: effects[value]["mean"])
+                wanted += (rising if goal.goal == "minimize" else rising[::-1])[:HELPFUL]
+            values = [value for value in dict.fromkeys([*wanted, *smiles]) if value in smiles]
+            chosen[name] = values[:MOST_MOLECULES]
     return chosen
 
 

@@ -118,6 +118,13 @@ def test_a_reader_s_numbers_go_to_their_wells_and_overwrite_no_one_unawares(new,
     assert stored() == {"A1": 1, "A2": 22, "A3": 3, "B1": 4, "B2": 5, "B3": 66}
     save(tab)
     assert stored()["B3"] == 60
+
+    study.suggest(2)
+    tab.page.goto(f"{tab.url}/#study={study.name}&batch=2")
+    cell(tab, "y", 7).fill("1")
+    tab.click("Mark the rest as abandoned")
+    save(tab)
+    assert [trial["status"] for trial in study.trials(batch=2)] == ["completed", "abandoned"]
     tab.expect_refusals(409)
 
 

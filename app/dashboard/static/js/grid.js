@@ -27,16 +27,20 @@ export function resultsGrid(reread) {
   const [order, settings] = [menu("Order by", arrange), menu("Settings", arrange)];
   const [head, body] = [h("tr"), h("tbody", { oninput, onkeydown, onpaste })];
   const state = h("p.hint", { "aria-live": "polite" });
-  const discard = button("Discard", () => recheck(rows, (row) => row.discard()), {
-    class: "quiet",
-  });
+  const discard = button("Discard", discardAll, { class: "quiet" });
+  const giveUp = button("Mark the rest as abandoned", () => recheck(rows, (row) => row.giveUp()));
   const entry = form(
     "Save results",
     save,
     h("div.scroll.grid", h("table", h("thead", head), body)),
   );
   const alert = entry.querySelector("[role=alert]");
-  entry.append(h("div.actions", entry.lastChild, discard, state));
+  entry.append(h("div.actions", entry.lastChild, giveUp, discard, state));
+
+  function discardAll() {
+    const question = `Discard what you entered for ${counted(checked.size, "trial")}?`;
+    if (confirm(question)) recheck(rows, (row) => row.discard());
+  }
 
   function recheck(some, change, account = "") {
     for (const row of some) {
@@ -196,7 +200,7 @@ export function resultsGrid(reread) {
     rows = trials.map((trial) => {
       const row = old.get(trial.id);
       // A row that is being edited keeps its reading, so that saving it notices the other change.
-      if (row && !checked.has(row)) row.rebase(trial);
+      if (row && !checked.has(row) && row.rebase(trial)) row.discard();
       return row && same ? row : resultRow(study, trial, row);
     });
     if (!same) {
@@ -204,6 +208,8 @@ export function resultsGrid(reread) {
       checked.clear();
       recheck(rows);
     }
+    giveUp.hidden = !trials.some(({ status }) => status === "pending");
+    discard.hidden = !checked.size;
     order.offer(extentOf(trials) ? Object.keys(ORDERS) : ["trial"]);
     const { length } = varying(study, trials);
     const starts = Array.from(

@@ -102,6 +102,13 @@ export function plateMap(trials, layer, onWell) {
   return [plate, h("p.legend", legend)];
 }
 
+/** A well has room for four letters. Its label has the whole number. */
+function shortened(text) {
+  const [, sign, digits] = text.match(/([<>]?)(.*)/);
+  const forms = [3, 2, 1].map((precision) => sign + Number(Number(digits).toPrecision(precision)));
+  return forms.find((form) => form.length <= 4);
+}
+
 function scale(trials, { text, amount }) {
   const sorted = trials.toSorted((a, b) => amount(a) - amount(b));
   const ends = sorted.length ? [sorted[0], sorted.at(-1)] : [];
@@ -109,11 +116,7 @@ function scale(trials, { text, amount }) {
   function paint(element, trial) {
     element.classList.add("scaled");
     element.style.setProperty("--share", (amount(trial) - low) / (high - low) || 0);
-    // A well has room for three digits. Its label has them all.
-    return fill(
-      element,
-      text(trial).replace(/[\d.]+/, (n) => Number(Number(n).toPrecision(3))),
-    );
+    return fill(element, shortened(text(trial)));
   }
   const end = (trial) => h("span", fill(paint(h("span.well"), trial)), text(trial));
   return { paint, legend: ends.map(end) };

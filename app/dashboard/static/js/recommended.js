@@ -1,11 +1,12 @@
 // The settings that the model expects to be best, under a context that the reader may set.
 
 import { isPassing, pathOf, post } from "./api.js";
+import { column, tableOf } from "./columns.js";
 import { card, empty, fill, h } from "./dom.js";
 import { contextFields } from "./fields.js";
 import { form } from "./forms.js";
 import { plainWords } from "./plain.js";
-import { bestPoint, tradeOffs } from "./recommendation.js";
+import { bestPoint, tradeOffColumns } from "./recommendation.js";
 
 export function recommendedPanel({ onAsk, onChoose }) {
   let [points, choice, shown] = [[], 0, []];
@@ -53,9 +54,10 @@ export function recommendedPanel({ onAsk, onChoose }) {
           onChoose();
         },
       });
+    const choosing = column("Show", (point) => radio(points.indexOf(point)));
     return [
       h("p.hint", "Each row is another trade-off between the goals. Choose one to see it below."),
-      fill(rows, tradeOffs(study, points, "Show", radio)),
+      fill(rows, tableOf([choosing, ...tradeOffColumns(study)], points)),
     ];
   }
 

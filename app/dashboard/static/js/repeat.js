@@ -4,7 +4,7 @@ import { pathOf, post } from "./api.js";
 import { button, notify } from "./dom.js";
 import { announceChange, newKey } from "./forms.js";
 
-export function repeatButton(study, trial, onDone) {
+export function repeatButton(study, trial) {
   if (trial.status === "queued") return null;
   const key = newKey(); // so that trying again after a lost answer queues it only once
 
@@ -25,12 +25,16 @@ export function repeatButton(study, trial, onDone) {
         return queue(trial.suggested);
       });
       notify(`Trial ${trial.id} is queued again as trial ${trials[0].id}, for the next suggestion`);
-      onDone?.();
+      element.textContent = "Queued";
       announceChange();
     } catch (failure) {
       notify(`Trial ${trial.id} cannot be repeated`, [failure.message]);
     }
   }
 
-  return button("Repeat", repeat, { class: "link", "aria-label": `Repeat trial ${trial.id}` });
+  const element = button("Repeat", repeat, {
+    class: "link",
+    "aria-label": `Repeat trial ${trial.id}`,
+  });
+  return element;
 }

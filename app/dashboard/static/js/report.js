@@ -15,7 +15,7 @@ import { insightPanels, prospectsCard, sourcesCard } from "./insights.js";
 import { drawMoleculesWith } from "./molecules.js";
 import { plainWords } from "./plain.js";
 import { progressPanel } from "./progress.js";
-import { bestPoint, tradeOffs } from "./recommendation.js";
+import { bestPoint, tradeOffColumns } from "./recommendation.js";
 import { slicesPanel } from "./slices.js";
 import { standingOf } from "./standing.js";
 import { aimsOf, tilesOf } from "./summary.js";
@@ -42,7 +42,7 @@ const heading = () =>
   );
 
 function recommended() {
-  const numbered = (index) => index + 1;
+  const numbered = column("Trade-off", (point) => points.indexOf(point) + 1);
   return card(
     "Recommended settings",
     null,
@@ -50,7 +50,7 @@ function recommended() {
       ? bestPoint(study, points[0])
       : [
           h("p.hint", "Each row is another trade-off. The charts below are drawn at the first."),
-          h("div.scroll.paper", tradeOffs(study, points, "Trade-off", numbered)),
+          tablesAcross(LETTERS_ACROSS, [numbered], tradeOffColumns(study), points),
         ],
   );
 }

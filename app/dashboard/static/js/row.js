@@ -92,6 +92,10 @@ export function resultRow(study, initial, earlier) {
         cells.filter(({ input }, index) => input.value === sent[index]).forEach(reset);
       };
     },
+    giveUp() {
+      const isBlank = [...results, status].every(({ input }) => !input.value.trim());
+      if (trial.status === "pending" && isBlank) status.input.value = "abandoned";
+    },
     discard: () => cells.forEach(reset),
   };
 }
