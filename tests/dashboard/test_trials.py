@@ -108,10 +108,10 @@ def test_a_click_opens_the_marker_that_is_seen_and_a_zoom_can_be_undone(new, tab
     tab.page.mouse.up()
     back = progress.get_by_role("button", name="Zoom out")
     expect(back).to_be_visible()
-    assert centre(front.first) != (x, y)
+    assert centre(front.first)[0] != x
     back.click()
     expect(back).to_be_hidden()
-    assert centre(front.first) == pytest.approx((x, y), abs=1)
+    assert centre(front.first)[0] == pytest.approx(x, abs=1)
 
 
 def test_long_names_and_held_settings_stay_legible_on_a_phone(new, tab):

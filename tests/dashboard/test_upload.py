@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.lab import choice, ok, real, whole
-from tests.support.sheets import values, workbook
+from tests.support.sheets import edited, values, workbook
 
 FOR_PROGRAMS = re.compile(r"\w=|PATCH|JSON|null|[{\[]")
 
@@ -95,4 +95,18 @@ def test_the_upload_can_give_every_option_of_the_import(new, http, tab):
     given = set(re.findall(r"[?&](\w+)=", answer.value.url))
     assert given == {p["name"] for p in route["parameters"] if p["in"] == "query"}
     expect(tab.dialog.get_by_role("alert").first).not_to_be_empty()
+    tab.expect_refusals(422)
+
+
+def test_a_batch_takes_back_its_own_sheet_and_a_list_of_its_wells(new, tab):
+    study = new([real("x")])
+    wells = [trial["well"] for trial in study.suggest(2, plate="2x3")]
+    tab.page.goto(f"{tab.url}/#study={study.name}&batch=1")
+    sheet = edited(tab.download("Download for the robot")[1], {1: {"y": "4"}})
+    for file in (sheet, f"well,y\n{wells[1]},5\n"):
+        tab.click("Upload results")
+        choose(tab, file.encode())
+        tab.click("Check the file")
+        tab.save("Import 1 row")
+    assert [trial["outcomes"] for trial in study.trials()] == [{"y": 4}, {"y": 5}]
     tab.expect_refusals(422)

@@ -46,7 +46,7 @@ function newPage(name, batch) {
     button("Download for the robot", () =>
       download(study, "trials.csv", `${name}-batch-${batch}.csv`, { view: "bench", batch }),
     ),
-    button("Upload results", () => openUpload(study, { options: { batch } })),
+    button("Upload results", () => openUpload(study, { batch })),
   );
   const screen = h(
     "div.stack.unprinted",

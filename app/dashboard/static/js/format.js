@@ -124,8 +124,9 @@ export function reasonFor(trial) {
   if (!reason) return ORIGINS[source][1];
   const { kind, chance_of_improvement, chance_of_failure } = reason;
   const aim = kind === "explore" ? "Explores where the model is unsure" : "Exploits what is known";
+  const chance = chance_of_improvement < 0.005 ? "under 1 %" : percent(chance_of_improvement);
   const risk = chance_of_failure >= 0.005 ? `, ${percent(chance_of_failure)} of failing` : "";
-  return `${aim}: ${percent(chance_of_improvement)} chance of improving${risk}.`;
+  return `${aim}: ${chance} chance of improving${risk}.`;
 }
 
 export const count = (amount) => amount.toLocaleString("en");

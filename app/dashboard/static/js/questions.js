@@ -56,6 +56,12 @@ export function readingOptions(study, { columns: mapped = {}, ...preset }) {
     ...general.entries().map(([option, { element }]) => [option, element]),
     ["columns", columnBox],
   ]);
+  function columnMenu(header) {
+    const given = Object.hasOwn(mapped, header) ? (mapped[header] ?? IGNORED) : null;
+    const field = menuOf(header, targets).set(given);
+    field.input.options[0].text = "(go by its name)";
+    return field;
+  }
   const asked = h("div.fields");
   let [sheet, headers] = [null, new Map()];
   const intended = new Map(); // by [header, text]
@@ -86,9 +92,7 @@ export function readingOptions(study, { columns: mapped = {}, ...preset }) {
       sheet = menuOf("Sheet", names).set(names.has(chosen) ? chosen : null);
       sheetBox.hidden = !names.size;
       fill(sheetBox, sheet.element);
-      const given = (header) =>
-        Object.hasOwn(mapped, header) ? (mapped[header] ?? IGNORED) : null;
-      const field = (header) => headers.get(header) ?? menuOf(header, targets).set(given(header));
+      const field = (header) => headers.get(header) ?? columnMenu(header);
       headers = new Map(outline.headers.map((header) => [header, field(header)]));
       fill(headerBox, ...headers.values().map(({ element }) => element));
       columnBox.hidden = !headers.size;

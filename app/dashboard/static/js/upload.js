@@ -7,8 +7,11 @@ import { announceChange, form } from "./forms.js";
 import { plainWords } from "./plain.js";
 import { readingOptions } from "./questions.js";
 
-/** A `file` is checked at once. `options` are the import's. */
-export function openUpload(study, { file, options: preset = {} } = {}) {
+/**
+ * A `file` is checked at once. `options` are the import's. The `batch` is for a file that names
+ * its trials by their wells alone.
+ */
+export function openUpload(study, { file, options: preset = {}, batch } = {}) {
   const options = readingOptions(study, preset);
   const accept = ".csv,.tsv,.txt,.xlsx";
   const picker = h("input", { type: "file", required: true, accept, onchange: options.forgetFile });
@@ -27,8 +30,14 @@ export function openUpload(study, { file, options: preset = {} } = {}) {
     let query, report;
     try {
       options.offer(await upload("import/outline", { body, query: options.opening() }));
-      query = options.read();
-      report = await upload("import", { body, query: { ...query, dry_run: true } });
+      const dryRun = (more) => {
+        query = { ...more, ...options.read() };
+        return upload("import", { body, query: { ...query, dry_run: true } });
+      };
+      report = await dryRun({ batch }).catch((failure) => {
+        if (!batch || failure.problem?.errors[0]?.pointer !== "/query/batch") throw failure;
+        return dryRun();
+      });
     } catch (failure) {
       options.raise(failure.problem?.errors ?? []);
       throw failure;
