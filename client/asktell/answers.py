@@ -258,6 +258,7 @@ class Progress(Answer):
     """With one goal, the ids of the feasible trials that beat all before them."""
     spent: int
     """How much of `stop.max_trials` is used."""
+    batches: list[int | None] = field(default_factory=list)
     censored: dict[str, list[Side | None]] = field(default_factory=dict)
     """For each goal that is only a bound in any trial."""
     obstacles: list[dict[str, Any]] = field(default_factory=list)
