@@ -4,7 +4,9 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from pydantic import TypeAdapter
 
+from app.domain.algorithm import Algorithm
 from tests.dashboard.browser import Tab
 from tests.dashboard.designer import Designer
 from tests.support.lab import MAXIMISE, choice, ok, real, refused
@@ -61,7 +63,63 @@ def test_a_change_shows_its_effects_first_and_touches_nothing_else(new, http, ta
     assert (after["safe"], after["constraints"]) == (None, ["time  <=  9.5 or lot == '007'"])
     assert (after["algorithm"], after["stop"]["max_trials"]) == (before["algorithm"], 9)
     assert study.get("trials/1")["parameters"] == {"time": 9, "lot": "007", "dry": False}
+
+    form = Designer(tab, f"change={study.name}")
+    form.enter("Setting 1", {"Highest": "7"})
+    tab.page.once("dialog", lambda asked: asked.accept())
+    tab.click("Discard")
+    expect(form.field("Setting 1", "Highest")).to_have_value("6")
     tab.forgive(422)
+
+
+ROUND_TRIP = """async (name) => {
+    const load = (module) => import(`${location.origin}/static/dashboard/js/${module}.js`);
+    const [{ call }, { textsOf }, { STUDY }, drafts] = await Promise.all(
+        ["api", "design/items", "design/whole", "design/draft"].map(load),
+    );
+    const study = await call("GET", `studies/${name}`);
+    const draft = drafts.draftOf(drafts.definitionIn(study), true);
+    const amendment = () => drafts.amendmentOf(draft, drafts.assemble(draft).definition);
+    const untouched = amendment();
+    for (const [list, form] of [["study", STUDY], ...Object.entries(drafts.FORMS)])
+        for (const item of [draft[list]].flat())
+            for (const { key } of form.fields) item.typed[key] = textsOf(form, item)(key);
+    const retyped = amendment();
+    const switched = [];
+    for (const { key, kind } of STUDY.fields.filter(({ key }) => key.endsWith(".type"))) {
+        const text = draft.study.typed[key];
+        for ([draft.study.typed[key]] of kind.options) switched.push(amendment().algorithm ?? {});
+        draft.study.typed[key] = text;
+    }
+    return { untouched, retyped, switched };
+}"""
+
+
+def test_every_field_reads_back_what_it_shows_and_no_option_outlives_its_method(new, tab):
+    table = {"a;b": {"p K": 1e-7}, "7": {"p K": -2}}
+    parameters = [
+        real("x", 1e-9, 1e21, log=True, prior={"mean": 0.1 + 0.2, "std": 1}),
+        choice("c", ["a;b", "7"], descriptors=table, smiles={"a;b": "C", "7": "c1ccccc1"}),
+        choice("n", [1250, 0.5], unit="g"),
+        {"name": "on", "type": "bool", "prior": {"weights": {"true": 2}}},
+    ]
+    outcomes = [*MAXIMISE, {"name": "ok", "type": "binary"}, {"name": "f`", "formula": "2*y"}]
+    refit = {"bounds": {"noise": [0.1, 1]}, "every": 2}
+    tab.open()
+    for algorithm in [
+        {"surrogate": {"refit": refit, "noise": 0.5}, "trust_region": {"moves": 1}},
+        {"type": "evolution", "surrogate": {"refit": "never"}, "acquisition": {"type": "mace"}},
+        {"surrogate": {"type": "neural"}, "feasibility": {"type": "optimistic"}},
+    ]:
+        given = parameters[1:3] if "feasibility" in algorithm else parameters
+        more = {"constraints": ["`f```<=3.50"], "tags": ["a, b"], "expire_after": 1800}
+        study = new(given, outcomes, algorithm=algorithm, **more)
+        found = tab.page.evaluate(ROUND_TRIP, study.name)
+        assert found["untouched"] == {}
+        before = study.get()
+        assert ok(study.http.patch(study.path, json=found["retyped"])) == before
+        assert len({str(each) for each in found["switched"]}) > 10
+        TypeAdapter(list[Algorithm]).validate_python(found["switched"])
 
 
 def test_studies_are_retitled_tagged_found_and_deleted_by_keyboard(new, http, tab):
@@ -94,7 +152,6 @@ def test_studies_are_retitled_tagged_found_and_deleted_by_keyboard(new, http, ta
     refused(http.get(study.path), 404)
 
 
-@pytest.mark.firefox
 def test_a_key_is_asked_for_when_needed_and_a_mistyped_one_replaces_nothing(browser, tmp_path):
     with Server(tmp_path, api_key="sésame", read_only_key="look") as server:
         tab = Tab(browser, server.url).open()

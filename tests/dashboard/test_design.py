@@ -187,7 +187,6 @@ def test_mistakes_are_explained_at_their_field_and_nothing_typed_is_lost(http, t
     tab.forgive(422)
 
 
-@pytest.mark.firefox
 def test_a_spreadsheet_proposes_a_study_and_is_imported_into_it(http, tab):
     rows = [["Entry", "Solvent", "Temp /°C", "Lot", "Yield /%", "Mass"]]
     rows += [[1, "THF", 40, 7, 12.5, 1], [2, "DMF", 60, 8, 55, 2], [3, "THF", 60, 9, None, 3]]

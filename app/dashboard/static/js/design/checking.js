@@ -1,6 +1,6 @@
 // Asks the service whether the draft would do, as it is typed, and shows each fault at its field.
 
-import { call, pathOf } from "../api.js";
+import { call, isPassing, pathOf } from "../api.js";
 import { fill, h } from "../dom.js";
 import { counted } from "../format.js";
 import { FORMS, amendmentOf, assemble } from "./draft.js";
@@ -126,7 +126,7 @@ export function checker(draft, { find, sections, name }) {
     status,
     soon,
     /** Tries again if the service could not be asked. */
-    retry: () => trouble && !trouble.problem && !status.ariaBusy && soon(),
+    retry: () => trouble && isPassing(trouble) && !status.ariaBusy && soon(),
     isNameTaken: () => faults.some(({ item, key }) => item === draft.study && key === "name"),
     left(item, key) {
       visited.set(item, (visited.get(item) ?? new Set()).add(key));

@@ -8,6 +8,7 @@ import { applies, isBlank, textsOf } from "./items.js";
 import { spelled } from "./limits.js";
 
 const MOST_LINES = 8;
+const NO_NAME = ["", "A name…"];
 let count = 0;
 
 /** A menu whose `offer` leaves it alone while its options stay the same, since it may be open. */
@@ -64,8 +65,7 @@ const CONTROLS = {
 
   /** With a menu of the names, which spells those that need backticks. */
   expression(field, editor) {
-    const line = CONTROLS.lines(field);
-    const { input } = line;
+    const { input, show } = CONTROLS.lines(field);
     const [names, offer] = liveMenu({ "aria-label": `Name to insert in ${field.label}` });
     const insert = () => {
       input.setRangeText(spelled(names.value), input.selectionStart, input.selectionEnd, "end");
@@ -74,10 +74,11 @@ const CONTROLS = {
     };
     // A button of its own, because arrow keys change a menu at every step.
     const go = h("button", { type: "button", onclick: () => names.value && insert() }, "Insert");
-    const show = (text) => {
-      line.show(text);
-      offer(editor.names().map((name) => [name, name]));
-    };
+    // Only for the field in use: all names in all menus would take a while at every keystroke.
+    const list = () => offer([NO_NAME, ...editor.names().map((name) => [name, name])]);
+    for (const control of [input, names]) control.addEventListener("focus", list);
+    names.addEventListener("pointerdown", list);
+    offer([NO_NAME]);
     return { input, show, beside: [names, go] };
   },
 

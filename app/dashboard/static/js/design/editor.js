@@ -44,7 +44,7 @@ export function editorFor(draft, { studies, current, name, onEdit }) {
     },
   };
 
-  /** What depends on other rows. The menus of names in a row follow when it gets the focus. */
+  /** What depends on other rows. */
   function updateShared() {
     for (const view of limits.views.values()) view.update();
     showSafety();
@@ -82,11 +82,14 @@ export function editorFor(draft, { studies, current, name, onEdit }) {
     candidates: slot(),
     whole: slot(),
   };
-  const find = (item, key) =>
-    viewsOf(item)
+  function find(item, key) {
+    const views = viewsOf(item);
+    for (const view of views) view.update();
+    return views
       .values()
       .map((view) => view.find(key))
       .find(Boolean);
+  }
   const checks = checker(draft, { find, sections, name });
   candidates.element.append(sections.candidates);
 
@@ -140,10 +143,6 @@ export function editorFor(draft, { studies, current, name, onEdit }) {
       sections.whole,
     ),
   );
-  element.addEventListener("focusin", ({ target }) => {
-    const views = [...whole, ...lists.flatMap((list) => [...list.views.values()])];
-    views.find((view) => view.element.contains?.(target))?.update();
-  });
   showSafety();
   return { element, sheet, checks };
 }

@@ -31,6 +31,7 @@ export function faultsIn({ kind, problem }, draft, { definition, places }) {
       const entry = path[0] === "candidates" && path[1] ? `Entry ${Number(path[1]) + 1}: ` : "";
       return { section: SECTIONS[path[0]], text: missing || entry + text, missing };
     }
+    if (path[0] === "previous_value") item.late = true; // which shows that field
     const field = fieldAt(form, item, path.join("."), detail);
     return field ? { item, key: field.key, text } : { section: "whole", text };
   });

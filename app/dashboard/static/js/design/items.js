@@ -2,6 +2,9 @@
 // it was, and `typed` has the text of each field that was touched. So what was not touched, or has
 // no field at all, goes back to the service exactly as it came.
 //
+// It is `stored` if it is part of a study that is being changed, `late` if it is a setting that old
+// trials lack, `plain` if it is a limit on one result, and has a `header` if a spreadsheet gave it.
+//
 // A field is `{key, label, kind}`, where `key` is its path in the base. It may also have:
 //   when(text, item)  false where it does not apply: it is then hidden, and its value left out
 //   from(base)        its text, if it has no place in the base and the form's `finish` uses it

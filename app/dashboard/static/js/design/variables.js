@@ -64,7 +64,7 @@ const SETTING_FIELDS = [
     label: "Its value in the trials so far",
     kind: kinds.SETTING,
     main: true,
-    when: (text, { base, late, stored }) => (stored ? base.context && isSet(text) : late),
+    when: (_, item) => item.late,
   },
   {
     key: "log",
