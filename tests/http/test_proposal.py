@@ -67,6 +67,14 @@ def test_a_mixture_is_seen_and_a_guessed_goal_is_pointed_out(http):
     assert ok(propose(http, file, values=True))["columns"][1]["values"] == [0.33, 1, 0.5]
 
 
+def test_a_footnote_is_no_value_and_an_untried_setting_is_one(http):
+    for file, expected in [
+        ("ligand,yield\nA,1\nA,2\nB,3\nC,\n", ["A", "B", "C"]),
+        ("ligand,T,yield\nA,1,1\nA,2,2\nB,1,3\nall by GC,,\n", ["A", "B"]),
+    ]:
+        assert ok(propose(http, file))["definition"]["parameters"][0]["values"] == expected
+
+
 def test_what_a_file_leaves_open_is_asked_and_not_guessed(http):
     file = "Maß;yield\n1,250;3\n2,500;4\n".encode("windows-1252")
     refused(propose(http, file), 422, saying="encoding")

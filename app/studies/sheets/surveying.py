@@ -36,7 +36,9 @@ from app.studies.sheets.values import Reader
 # Of the words in the wordiest row. A title or a preamble has fewer, and a remark adds only one.
 HEADER_SHARE = 0.7
 NUMBER_SHARE = 0.8  # of a column's cells; the others are slips, which the import points out
+HEADING_SHARE = 0.3  # of the rows
 LONGEST_UNIT = 12
+_PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 # A unit stands apart, or 1a and 2a would be so many years.
 _NUMBER = re.compile(r"[-+−]?(?=[.,]?\d)[\d.,' ]*(?:[eE][-+]?\d+)?(%|°\w|(?<= )[^\W\d][\w/]{0,7})?")
 # Of the forms that an import accepts, those that cannot be a name such as Pd(OAc)2 or A/B.
@@ -92,8 +94,7 @@ def survey(body: bytes, options: Options) -> Survey:
     )
     readers: list[tuple[Column, Reader]] = [(c, partial(_number, numbers, c)) for c in numeric]
     left_out = summaries(vocabulary.study, lines, readers, numbers, remarks, experiments=())
-    # A row with one cell is a heading or a footnote.
-    lines = [(n, cells) for n, cells in lines if n not in left_out and len(_filled(cells)) > 1]
+    lines = _without_headings([line for line in lines if line[0] not in left_out], remarks)
     groups = _groups(start[first - 1][1] if first else (), len(headers))
     read = {column.place: column for column in numeric}
     surveyed = [
@@ -137,6 +138,16 @@ def _header(lines: list[Line]) -> int:
     return next(index for index, count in enumerate(words) if count >= HEADER_SHARE * max(words))
 
 
+def _without_headings(lines: list[Line], remarks: Remarks) -> list[Line]:
+    """A row of one cell is a heading or a footnote, unless it may be a setting not yet tried."""
+    sizes = {number: sum(not is_blank(cell) for cell in cells) for number, cells in lines}
+    lone = [number for number, size in sizes.items() if size == 1]
+    if not lone or 2 in sizes.values() or len(lone) > HEADING_SHARE * len(lines):
+        return lines
+    remarks["rows that hold only one cell were left out"] = lone
+    return [line for line in lines if sizes[line[0]] > 1]
+
+
 def _stand_in(headers: list[str], quantities: list[str]) -> Study:
     """A study that tells the reader only which columns hold numbers."""
     others: list[Parameter] = [
@@ -165,6 +176,8 @@ def _suffix(cell: Cell) -> str | None:
     """The unit after a number, which may be empty. None if the cell is no number."""
     if not isinstance(cell, str):
         return "%" if isinstance(cell, Share) else ""
+    if _PLAIN.fullmatch(cell):  # most cells, and several times faster
+        return ""
     match = _NUMBER.fullmatch(split_bound(cell)[1].strip())
     if not match:
         return None

@@ -129,8 +129,6 @@ export function sheetView(draft, editor) {
         ` has ${counted(proposal.rows, "row")}. The form below is a guess from them: check each range and goal. A note is kept with its trial, but the search does not use it.`,
       ),
       h("div.scroll.columns", table(["Column", "What it is", "It holds"], rows)),
-      proposal.warnings.length > 0 &&
-        h("p.advice", proposal.warnings.map((each) => plainWords(each)).join("\n")),
       h(
         "div.ticks",
         tick("wanted", "Import its results"),

@@ -3,6 +3,7 @@
 import { call } from "../api.js";
 import { fill, h } from "../dom.js";
 import { valuesIn } from "../fields.js";
+import { plainWords } from "../plain.js";
 import { QUESTIONS, menuOf } from "../questions.js";
 
 const ASKED = ["encoding", "decimal", "hidden"];
@@ -34,7 +35,13 @@ export function sheetPicker(label, take, held = {}) {
       ];
     }),
   );
+  const advice = h("p.advice");
   let latest;
+
+  function warn({ warnings = [] } = {}) {
+    advice.textContent = warnings.map((each) => plainWords(each)).join("\n");
+    advice.hidden = !warnings.length;
+  }
 
   function offerSheets({ sheets = [], sheet } = {}) {
     fields.delete("sheet");
@@ -55,6 +62,7 @@ export function sheetPicker(label, take, held = {}) {
           offerSheets();
         }
         const proposal = await take(file, valuesIn(fields));
+        warn(proposal);
         if (isNew) offerSheets(proposal);
       } catch (failure) {
         error.textContent = failure.message.split("\n")[0];
@@ -66,5 +74,6 @@ export function sheetPicker(label, take, held = {}) {
   picker.addEventListener("change", () => picker.files.length && read(true));
   menus.addEventListener("change", () => read(false));
   offerSheets(held.proposal);
-  return { field: h("label.field", h("span", label), picker), notes: [error, fold] };
+  warn(held.proposal);
+  return { field: h("label.field", h("span", label), picker), notes: [error, advice, fold] };
 }
