@@ -349,11 +349,13 @@ class Study:
         *,
         dry_run: bool = False,
         columns: Mapping[str, str | None] | None = None,
+        replace: Mapping[str, Mapping[str, str]] | None = None,
         **reading: Unpack[Reading],
     ) -> ImportReport:
         """Add the results in a data frame, which is read as a file with its columns would be."""
         reading.setdefault("decimal", "point")
-        return self.import_file(as_csv(frame, encode), dry_run=dry_run, columns=columns, **reading)
+        file = as_csv(frame, encode)
+        return self.import_file(file, dry_run=dry_run, columns=columns, replace=replace, **reading)
 
     def export_csv(
         self,

@@ -18,6 +18,7 @@ def test_a_loop_fills_plates_and_each_point_knows_its_well(create):
     second = study.trials(batch=2).to_frame()
     assert sorted(second["well"]) == ["A1", "A2", "A3", "B1", "B2", "B3"]
     assert second["heat"].nunique() <= 2
+    assert study.progress().batches == [1] * 6 + [2] * 6
     assert seen == {trial.id: trial.well for trial in study.trials()}
     assert len(study.suggest(plate="2x2")) == 4
     assert len(study.export_csv("pending").splitlines()) == 1 + 4
