@@ -60,8 +60,7 @@ def test_a_plate_is_suggested_downloaded_and_filled_in_from_a_spreadsheet(new, t
     assert (len(trials), len({trial["parameters"]["heat"] for trial in trials})) == (6, 2)
     assert None in [trial["parameters"]["zinc"] for trial in trials]
     expect(tab.page.locator(".common")).to_have_text("The same for alldamp40")
-    header, *rows = cells(tab.download("Download for the robot")[1])
-    wells = [row[header.index("well")] for row in rows]
+    wells = [trial["well"] for trial in trials]
     expect(tab.region("Results").locator("tbody td:nth-child(2)")).to_have_text(wells)
 
     alert = tab.region("Results").get_by_role("alert")
@@ -95,6 +94,8 @@ def test_a_plate_is_suggested_downloaded_and_filled_in_from_a_spreadsheet(new, t
     tab.page.keyboard.press("Control+Enter")
     tab.page.keyboard.press("Enter")
     expect(tab.region("Plate").get_by_label(f"{wells[4]}, trial 5: 7")).to_have_text("7")
+    header, *rows = cells(tab.download("Download for the robot")[1])
+    assert [row[header.index("well")] for row in rows] == wells
 
 
 def test_a_reader_s_numbers_go_to_their_wells_and_overwrite_no_one_unawares(new, tab):

@@ -92,7 +92,8 @@ export function resultsGrid(reread) {
     const [row, column] = placeIn(event);
     const next = rows[row + step]?.cells[column].input;
     const toSave = event.ctrlKey || event.metaKey || (!next && event.key === "Enter" && step > 0);
-    (toSave ? entry.querySelector("[type=submit]") : next)?.focus();
+    if (toSave) return entry.querySelector("[type=submit]").focus();
+    next?.focus();
     next?.select();
   }
 

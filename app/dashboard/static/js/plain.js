@@ -142,6 +142,8 @@ const PHRASES = [
   [/ \(To ignore the column, .*/, ""],
   [/ To import results for a value that is not .*/, " If it is new, add it to the study first"],
   [/; send a CSV, .*/, ""],
+  [/^batch= is for .*/, "leave the batch blank, unless the file names its trials by wells alone"],
+  [/^queued trials beyond max_move/, "queued trials that need too large a move"],
   [/map (it|the column) to null with columns=/, "leave the column out below"],
   [/map (it|one|them)( to "status")? with columns=(\{.*\})?/, "say below what the column holds"],
   [/(say which|choose( it, or another,)?) with (columns|sheet)=/, "choose below"],
