@@ -1,8 +1,9 @@
 """Xopt's expected improvement in its safety trust region, on the problems of `benchmarks.rig`.
 
-python -m benchmarks.xopt_safety    (in an environment of its own, with `pip install xopt`)
+python -m benchmarks.xopt_safety [INSTANCES]    (in an environment of its own, with `pip install xopt`)
 """
 
+import sys
 import warnings
 
 import pandas as pd
@@ -10,7 +11,7 @@ import torch
 from xopt import VOCS
 from xopt.generators.bayesian import ExpectedImprovementGenerator
 
-from benchmarks.hazards import LIMIT, RUNS, report_safety
+from benchmarks.hazards import LIMIT, RUNS, SEEDS, report_safety
 
 
 def campaign(problem):
@@ -32,4 +33,4 @@ def campaign(problem):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
-    report_safety(campaign)
+    report_safety(campaign, SEEDS[: int(sys.argv[1])] if sys.argv[1:] else SEEDS)

@@ -1,20 +1,17 @@
 """The service's answers as typed values, with the names that they have in JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin, get_type_hints
 
 from asktell.tables import Table, trial_rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-T = TypeVar("T")
 Point = dict[str, Any]
 """A value for each parameter: a float, int, str or bool, as the study defines it, and None
 where its `active_if` does not hold."""
@@ -321,7 +318,7 @@ class ImportReport(Answer):
     warnings: list[str]
 
 
-def read(kind: type[T], data: Any) -> T:
+def read[T](kind: type[T], data: Any) -> T:
     return _reader(kind)(data)  # type: ignore[arg-type]
 
 

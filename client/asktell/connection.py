@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import httpx
 
-from asktell.answers import T, read
+from asktell.answers import read
 from asktell.errors import NO_ANSWER, UNEXPECTED, Error, Fault, Finished, Refused, Unavailable
 from asktell.tables import is_frame, records
 
@@ -54,7 +54,7 @@ class Connection:
         vars(twin).update(vars(self), timeout=HURRIED_SECONDS, retry_for=0)
         return twin
 
-    def call(
+    def call[T](
         self,
         answer: type[T],
         method: str,
@@ -142,7 +142,7 @@ class Connection:
             return (Finished if problem["type"] in _FINISHED else kind)(
                 problem["detail"], problem["type"], response.status_code, faults
             )
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             return self._unexpected(response)
 
     def _unexpected(self, response: httpx.Response) -> Error:

@@ -1,7 +1,5 @@
 """Ask, run and tell, without losing a measurement."""
 
-from __future__ import annotations
-
 import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

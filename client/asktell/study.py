@@ -1,7 +1,5 @@
 """One method for each thing that can be asked of a study."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path

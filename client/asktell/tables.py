@@ -1,11 +1,9 @@
 """Answers as tables: pandas data frames, and HTML for notebooks. Only a frame needs pandas."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 from asktell.errors import Refused
 
@@ -14,7 +12,6 @@ if TYPE_CHECKING:
 
     from asktell.answers import Estimate, Recommendation, Trial
 
-T = TypeVar("T")
 Row = dict[str, Any]
 
 SHOWN_ROWS = 25
@@ -24,7 +21,7 @@ MARKS = {"below": "<", "above": ">"}
 _BEFORE, _AFTER = ("id", "status", "batch", "well"), ("worker", "metadata")
 
 
-class Table(list[T]):
+class Table[T](list[T]):
     """A list that is shown as a table in a notebook, and can become a data frame."""
 
     def __init__(

@@ -52,7 +52,7 @@ class Agent(ax.Agent):  # type: ignore[misc]
         self._optimizer = Optimizer(self.study, context=context)
         self._optimizer.rows.ranges = merged(definition, more)["parameters"]
 
-    def optimize(self, iterations: int | None = 1, n_points: int = 1) -> Generator[Any, Any, None]:
+    def optimize(self, iterations: int | None = 1, n_points: int = 1) -> Generator[Any, Any]:
         """With `iterations=None`, it runs until the search has converged."""
         self._optimizer.until_converged = iterations is None
         yield from super().optimize(iterations, n_points)

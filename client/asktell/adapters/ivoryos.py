@@ -1,7 +1,5 @@
 """An optimiser for IvoryOS: `ivoryos.OPTIMIZER_REGISTRY["asktell"] = Optimizer`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any

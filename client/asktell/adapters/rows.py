@@ -155,7 +155,7 @@ def _measurement(name: str, given: Any) -> tuple[float, float]:
     pair = given if isinstance(given, tuple) else (given, None)
     try:
         value, noise = (math.nan if part is None else float(part) for part in pair)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Unsupported(f"the outcome {name!r} must be one number, not {given!r}") from None
     return value, noise
 

@@ -1,7 +1,5 @@
 """The gest-api generator, with what Xopt expects beyond that standard."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 from asktell.adapters import gest
