@@ -1,6 +1,6 @@
 """Xopt's expected improvement in its safety trust region, on the problems of `benchmarks.rig`.
 
-python -m benchmarks.xopt_safety [INSTANCES]    (in an environment of its own, with `pip install xopt`)
+python -m benchmarks.xopt_safety [INSTANCES]    # in an environment of its own, with xopt
 """
 
 import sys
