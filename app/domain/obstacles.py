@@ -1,6 +1,7 @@
-"""Why a result is not feasible, or a pending trial should not be run."""
+"""Why a result does not count, or a pending trial should not be run."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -20,16 +21,21 @@ class Obstacle(Value):
 
     kind: Kind
     subject: str
-    """A parameter for `range` and `stand-in`, a constraint for `constraint` and `impossible`, and
-    for `waiting` the limited outcome that has not been reported yet."""
+    """A parameter for `range` and `stand-in`, a constraint for `constraint`, a goal or a constraint
+    for `impossible`, and for `waiting` the limited outcome that has not been reported yet."""
     ids: list[int]
 
 
 def obstacles(study: Study, table: Table, feasible: Mask) -> list[Obstacle]:
     """Each trial is listed once at most, under the first reason that applies."""
+    slips: list[tuple[Kind, str, Mask]] = [
+        ("impossible", goal.name, rests_on_impossible(study, table, study.terms[goal.name]))
+        for goal in study.goals
+    ]
     unexplained = table.having("pending", "completed") & ~feasible
+    unexplained |= np.any([applies for *_, applies in slips], axis=0)
     found = []
-    for kind, subject, applies in _reasons(study, table) if unexplained.any() else ():
+    for kind, subject, applies in chain(slips, _reasons(study, table)) if unexplained.any() else ():
         if ids := table.ids[unexplained & applies].tolist():
             found.append(Obstacle.model_construct(kind=kind, subject=subject, ids=ids))
             unexplained &= ~applies

@@ -63,7 +63,7 @@ def _slices_of(study: Study, point: Point, insights: dict[str, Any]) -> slicing.
     """Along the parameters that matter most to any goal, and over the first two."""
     telling = [insights[g.name] for g in study.goals if g.name in insights] or insights.values()
     ranked = sorted(
-        study.parameters,
+        (name for name in study.parameters if point[name] is not None),
         key=lambda name: -max((each["importance"].get(name, 0) for each in telling), default=0),
     )
     along = [[name] for name in ranked[:SLICED]] + [ranked[:2]] * (len(ranked) > 1)

@@ -52,7 +52,7 @@ def test_a_plate_is_suggested_downloaded_and_filled_in_from_a_spreadsheet(new, t
     for fold in ("Plate and more", "Share settings"):
         bench.get_by_text(fold).click()
     options = {"Plate": "6 wells, 2 × 3", "Run by": "Ann", "Search": "bolder"}
-    tab.enter(bench, options | {"Seconds to think": "60", "Values of heat, at most": "2"})
+    tab.enter(bench, options | {"Wait at most (seconds)": "60", "Values of heat, at most": "2"})
     tab.enter(bench, {"damp": "40"})
     tab.click("Get a suggestion")
     bench.get_by_label("Batch 1: sheet and results").click()
@@ -66,13 +66,13 @@ def test_a_plate_is_suggested_downloaded_and_filled_in_from_a_spreadsheet(new, t
     alert = tab.region("Results").get_by_role("alert")
     paste(tab, "y", 2, "1\n2\n3\n4\n5\n6\n")
     expect(alert).to_have_text("Nothing was pasted: it has 6 rows, and there is room for 5.")
-    column = "y (%)\tsolid\n1,250\tPass\n\t\n<0,1\tfail\n45 %\t\nn.d.\t1\n1.200,5\tFALSE\n"
+    column = "y (%)\tsolid\n1,250\tPass\nFailed\t\n<0,1\tfail\n45 %\t\nn.d.\t1\n1.200,5\tFALSE\n"
     paste(tab, "y", 1, column)
     expect(alert).to_contain_text('Trial 5: y (%) takes a number such as 1250 or 0.75, not "n.d."')
     tab.click("Save results")
     expect(cell(tab, "y", 5)).to_be_focused()
     cell(tab, "y", 5).fill("")
-    tab.enter(tab.page, {"Mark of trial 2": "failed", "Note of trial 2": "tar"})
+    tab.enter(tab.page, {"Note of trial 2": "tar"})
     tab.page.get_by_role("link", name=study.name).click()
     tab.page.get_by_label("Batch 1: sheet and results").click()
     save(tab)

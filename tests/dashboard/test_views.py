@@ -28,7 +28,7 @@ def test_the_charts_show_the_services_own_answers(new, tab):
     expect(tab.region("Summary")).to_contain_text("Best peak4 nmTrial 5")
     progress = tab.traces("Progress")
     assert progress["Best so far"] == [[1, 2, 5, 6], [1, 8, 4, 4]]
-    assert progress["Not feasible"] == [[3], [5]]
+    assert progress["Does not count"] == [[3], [5]]
 
     fit = study.get("insights")["outcomes"]["peak"]["fit"]["points"]
     drawn = tab.traces("Does the model predict anything?")["Results"]
@@ -164,8 +164,8 @@ def test_ten_thousand_trials_are_drawn_from_little_data(new, tab):
     tab.open(study).settle()
     progress, (best,) = tab.traces("Progress"), study.best()
     assert progress["Best so far"][1][-1] == best["outcomes"]["y"]
-    assert 4321 in progress["Feasible"][0]
-    assert len(progress["Feasible"][0]) < 5000
+    assert 4321 in progress["Within limits"][0]
+    assert len(progress["Within limits"][0]) < 5000
 
     trials = tab.region("Trials")
     expect(trials).to_contain_text("1–20 of 10,000")

@@ -45,6 +45,14 @@ def test_every_result_that_is_not_feasible_has_one_true_obstacle(new, runs):
     assert progress["feasible"] == [why is None for why in expected]
 
 
+def test_an_impossible_goal_is_an_obstacle(new):
+    study = new([real("x")], [{"name": "y", "goal": "maximize", "low": 0, "high": 100}])
+    study.tell([{"x": 0.1}, {"x": 1}], lambda p: 456 * p["x"])
+    assert study.get("progress")["obstacles"] == [
+        {"kind": "impossible", "subject": "y", "ids": [2]}
+    ]
+
+
 def test_the_progress_says_which_goals_are_only_bounds(new):
     study = new([real("x")], [{"name": "z"}, {"name": "y", "goal": "minimize", "formula": "-z"}])
     study.suggest(3)

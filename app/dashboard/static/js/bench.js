@@ -19,7 +19,9 @@ export function benchPanel() {
   let study;
   const howMany = numberField("How many", { required: true, inputmode: "numeric" }).set(1);
   const context = contextFields(howMany.element);
-  const options = suggestionOptions((wells) => howMany.set(wells));
+  let typed = false;
+  howMany.input.addEventListener("input", () => (typed = true));
+  const options = suggestionOptions((wells) => typed || howMany.set(wells));
   const pending = h("div.pending-trials");
 
   async function suggest(key) {

@@ -115,15 +115,17 @@ const ORIGINS = {
   user: ["own", "An experiment of your own."],
 };
 
+const AIMS = { explore: "explores", exploit: "refines" };
+
 export const originOf = ({ source, reason, metadata }) =>
-  metadata.repeat_of ? "repeat" : reason ? `${reason.kind}s` : ORIGINS[source][0];
+  metadata.repeat_of ? "repeat" : reason ? AIMS[reason.kind] : ORIGINS[source][0];
 
 export function reasonFor(trial) {
   const { source, reason, metadata } = trial;
   if (metadata.repeat_of) return `A repeat of trial ${labelOf(trial, "repeat_of")}.`;
   if (!reason) return ORIGINS[source][1];
   const { kind, chance_of_improvement, chance_of_failure } = reason;
-  const aim = kind === "explore" ? "Explores where the model is unsure" : "Exploits what is known";
+  const aim = kind === "explore" ? "Explores where the model is unsure" : "Refines what works";
   const chance = chance_of_improvement < 0.005 ? "under 1 %" : percent(chance_of_improvement);
   const risk = chance_of_failure >= 0.005 ? `, ${percent(chance_of_failure)} of failing` : "";
   return `${aim}: ${chance} chance of improving${risk}.`;

@@ -25,7 +25,7 @@ export function resultsGrid(reread) {
   let [study, progress, trials, rows, outcomes] = [null, null, [], [], null];
   const checked = new Map(); // what is typed in each row that has anything: {edits, faults}
   const [order, settings] = [menu("Order by", arrange), menu("Settings", arrange)];
-  const [head, body] = [h("tr"), h("tbody", { oninput, onkeydown, onpaste })];
+  const [head, body] = [h("tr"), h("tbody", { oninput, onchange, onkeydown, onpaste })];
   const state = h("p.hint", { "aria-live": "polite" });
   const discard = button("Discard", discardAll, { class: "quiet" });
   const giveUp = button("Mark the rest as abandoned", () => recheck(rows, (row) => row.giveUp()));
@@ -85,6 +85,11 @@ export function resultsGrid(reread) {
     recheck([rows[placeIn(event)[0]]]);
   }
 
+  function onchange(event) {
+    const row = rows[placeIn(event)[0]];
+    if (event.target.ariaInvalid) recheck([row], row.takeMarks);
+  }
+
   function onkeydown(event) {
     const step = { ArrowUp: -1, ArrowDown: 1, Enter: event.shiftKey ? -1 : 1 }[event.key];
     if (!step || event.target.tagName !== "INPUT" || event.isComposing) return;
@@ -103,7 +108,7 @@ export function resultsGrid(reread) {
     event.preventDefault();
     try {
       const { reached, account } = paste(rows, ...placeIn(event), text);
-      recheck(reached, null, account);
+      recheck(reached, (row) => row.takeMarks(), account);
       alert.textContent = faultsText().text;
     } catch (failure) {
       alert.textContent = failure.message;
@@ -162,13 +167,13 @@ export function resultsGrid(reread) {
       ...labelColumns(study),
     ];
     const after = [
-      { ...column("Status", (trial) => standingOf(progress, trial)), least: 12 },
+      { ...column("Status", (trial) => standingOf(progress, trial)), least: 10 },
       ...settingColumns(varying(study, trials).slice(page, page + SETTINGS_AT_A_TIME)),
     ];
     const entries = [
-      ...measuredOf(study).map((each) => [titleOf(each), 10]),
-      ["Note", 16],
-      ["Mark as", 12],
+      ...measuredOf(study).map((each) => [titleOf(each), 7]),
+      ["Note", 10],
+      ["Mark as", 11],
     ];
     const all = [
       ...before,

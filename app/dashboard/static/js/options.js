@@ -31,7 +31,7 @@ export function suggestionOptions(onPlate) {
     ["plate", plate],
     ["worker", textField("Run by")],
     ["explore", menu("Search", BOLDNESS, (level) => BOLDNESS.get(level))],
-    ["seconds", numberField("Seconds to think", { placeholder: "as needed" })],
+    ["seconds", numberField("Wait at most (seconds)", { placeholder: "as needed" })],
   ]);
   const [more, sharing] = [fold("Plate and more"), fold("Share settings within the batch")];
   more.show(general);

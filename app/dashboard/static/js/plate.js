@@ -99,7 +99,7 @@ export function plateMap(trials, layer, onWell) {
     ROWS.slice(0, rows).map((name, row) => [h("span", name), numbers.map((c) => cell(row, c))]),
   );
   plate.style.setProperty("--columns", columns);
-  return [plate, h("p.legend", legend)];
+  return [plate, h("p.legend", h("strong", layer.title), legend)];
 }
 
 /** A well has room for four letters. Its label has the whole number. */
@@ -122,15 +122,20 @@ function scale(trials, { text, amount }) {
   return { paint, legend: ends.map(end) };
 }
 
-/** Numbered too, for grey paper and for eyes that mix colours up. */
+/** a to z, then aa: small, so as not to be taken for a row. */
+const codeOf = (index) =>
+  (index < 26 ? "" : codeOf(Math.floor(index / 26) - 1)) + LETTERS[index % 26].toLowerCase();
+
+/** Lettered too, unless the values fit, for grey paper and for eyes that mix colours up. */
 function palette(trials, { text }) {
   const { compare } = new Intl.Collator("en", { numeric: true });
   const values = [...new Set(trials.map(text))].sort((a, b) => a - b || compare(a, b));
+  const fit = values.every((value) => value.length <= 4);
   function mark(element, value) {
     element.classList.add("hued");
     // By the golden angle, neighbours in the list differ however many there are.
     element.style.setProperty("--hue", 200 + 137.5 * values.indexOf(value));
-    return fill(element, values.indexOf(value) + 1);
+    return fill(element, fit ? value : codeOf(values.indexOf(value)));
   }
   return {
     paint: (element, trial) => mark(element, text(trial)),

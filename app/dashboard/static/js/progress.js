@@ -60,7 +60,7 @@ function pointsOf(progress, across, up) {
     x: xs?.[i],
     y: ys?.[i],
     sides: { x: across && censored[across.name]?.[i], y: censored[up.name]?.[i] },
-    feasible: feasible[i],
+    feasible: feasible[i] && !obstacles.has(trial),
     obstacle: obstacles.get(trial),
     across,
     up,
@@ -107,13 +107,13 @@ function results(points) {
   const accent = { size, color: colour("accent"), line: { width: 0 } };
   return [
     markers(
-      "Not feasible",
+      "Does not count",
       unfit.filter((point) => !isWaiting(point)),
       { size, color: colour("faint") },
     ),
     markers("Waiting for a result", unfit.filter(isWaiting), accent),
     markers(
-      "Feasible",
+      "Within limits",
       points.filter((point) => point.feasible),
       { ...accent, opacity: 0.6 },
     ),

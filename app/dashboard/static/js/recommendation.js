@@ -5,10 +5,18 @@ import { facts, h } from "./dom.js";
 import { estimate, estimatesOf, settingsOf, titleOf } from "./format.js";
 import { moleculesOf } from "./molecules.js";
 
-export const bestPoint = (study, { parameters, predicted }) => [
-  h("div.settings", facts(settingsOf(study, parameters, moleculesOf(study)))),
-  h("div.expected", h("h3", "Expected"), facts(estimatesOf(study, predicted))),
-];
+export function bestPoint(study, { parameters, predicted }) {
+  const having = (context) => ({
+    parameters: study.parameters.filter((p) => p.context === context),
+  });
+  const conditions = settingsOf(having(true), parameters);
+  return [
+    h("div.settings", facts(settingsOf(having(false), parameters, moleculesOf(study)))),
+    conditions.length > 0 &&
+      h("div", h("p.hint", "For these conditions, which are not set:"), facts(conditions)),
+    h("div.expected", h("h3", "Expected"), facts(estimatesOf(study, predicted))),
+  ];
+}
 
 export const tradeOffColumns = (study) => [
   ...study.outcomes.map((each) =>

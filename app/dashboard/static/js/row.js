@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { entryOf, readResult } from "./entries.js";
-import { measuredOf, noteOf } from "./format.js";
+import { isBinary, measuredOf, noteOf } from "./format.js";
 import { differences } from "./saving.js";
 
 const MARKS = ["", "failed", "abandoned"];
@@ -91,6 +91,15 @@ export function resultRow(study, initial, earlier) {
         trial = saved;
         cells.filter(({ input }, index) => input.value === sent[index]).forEach(reset);
       };
+    },
+    /** A sheet may say "failed" where a number would be. That marks the trial. */
+    takeMarks() {
+      for (const cell of results.filter(({ outcome }) => !isBinary(outcome))) {
+        const word = cell.input.value.trim().toLowerCase();
+        if (!word || !MARKS.includes(word)) continue;
+        status.input.value = word;
+        reset(cell);
+      }
     },
     giveUp() {
       const isBlank = [...results, status].every(({ input }) => !input.value.trim());

@@ -39,7 +39,12 @@ export function slicesPanel() {
       : "";
     plots.length = shown.length;
     const figures = shown.map(({ parameter, key }, index) =>
-      h("figure", h("figcaption", titleOf(parameter)), (plots[index] ??= chart()).element, key),
+      h(
+        "figure",
+        h("figcaption", titleOf(parameter), parameter.active_if && `, if ${parameter.active_if}`),
+        (plots[index] ??= chart()).element,
+        key,
+      ),
     );
     fill(
       grid,

@@ -19,7 +19,7 @@ export function tilesOf(study, progress, best, onTrial) {
   const { max_trials: budget, max_cost: funds } = study.stop;
   return [
     bestTile(study, progress, best, onTrial),
-    tile("Results", count(completed), h("small", `${count(feasible)} feasible`)),
+    tile("Results", count(completed), h("small", `${count(feasible)} within limits`)),
     tile("Pending", count(pending), h("small", `${count(queued)} queued`)),
     tile("Failed", count(failed), h("small", `${count(abandoned)} abandoned`)),
     budget && tile("Budget used", count(progress.spent), h("small", `of ${count(budget)}`)),
