@@ -179,7 +179,7 @@ def test_a_key_is_asked_for_when_needed_and_a_mistyped_one_replaces_nothing(brow
 
         tab.page.reload()
         tab.click("Get a suggestion")
-        expect(tab.region("Trials")).to_contain_text("pending")
+        expect(tab.region("Trials")).to_contain_text("1–1 of 1")
         served = server.http.get(
             "/studies/study/trials.csv", headers={"Authorization": "Bearer look"}
         )
