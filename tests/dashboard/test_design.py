@@ -36,7 +36,7 @@ def test_the_form_can_say_all_that_a_definition_can(new, http, tab):
         [
             {"Name": "catalyst", "Kind": "Choice", "Values": "Ni cat, Pd\n", "More": rare},
             {"Name": "zinc dust", "Lowest": "0.01", "Highest": "3"}
-            | {"More": {"Logarithmic scale": True, "Used only if": "catalyst == 'Ni cat'"}},
+            | {"More": {"Logarithmic scale": True}},
             {"Name": "humidity", "Measured, not set": True},
             {"Name": "scale", "Kind": "Ordered levels", "Values": "0,1; 1"}
             | {"More": {"Value for the real experiment": "1"}},
@@ -45,6 +45,9 @@ def test_the_form_can_say_all_that_a_definition_can(new, http, tab):
         start=2,
     ):
         form.add("Add a setting", f"Setting {number}", values)
+    form.field("Setting 3", "Used only if").focus()
+    form.enter("Setting 3", {"Condition to insert in Used only if": "catalyst is Ni cat"})
+    form.row("Setting 3").get_by_role("button", name="Insert").click()
     form.enter("Result 1", {"Name": "yield", "More": {"Least possible": "0"}})
     form.add("Add a result", "Result 2", {"Name": "clear", "Kind": "Pass or fail"})
     formula = {"Name": "gain", "Kind": "Calculated", "Formula": "yield / T"}
@@ -189,10 +192,17 @@ def test_mistakes_are_explained_at_their_field_and_nothing_typed_is_lost(http, t
 
 def test_a_spreadsheet_proposes_a_study_and_is_imported_into_it(http, tab):
     rows = [["Entry", "Solvent", "Temp /°C", "Lot", "Yield /%", "Mass"]]
-    rows += [[1, "THF", 40, 7, 12.5, 1], [2, "DMF", 60, 8, 55, 2], [3, "THF", 60, 9, None, 3]]
+    rows += [
+        [1, "THF", 40, 7, 12.5, 1],
+        [2, "DMF", 60, 8, "trace", 2],
+        [3, "thf", 60, 9, "n.d.", 3],
+    ]
     form = Designer(tab)
     form.choose("A spreadsheet of results", "old_runs.xlsx", workbook(rows))
     expect(form.field("Setting 2", "Highest")).to_have_value("60")
+    form.enter(tab.page, {'Yield /%: read "trace" as': "<1"})
+    expect(tab.page.locator("main")).to_contain_text('has the values "THF", "thf"')
+    form.enter("Setting 1", {"Values": "THF,DMF"})
     tab.page.reload()
     form.enter(tab.page, {"Column Lot": "A note", "Column Mass": "A result"})
     form.enter("Setting 2", {"Name": "T", "Kind": "Ordered levels"})
@@ -201,9 +211,11 @@ def test_a_spreadsheet_proposes_a_study_and_is_imported_into_it(http, tab):
     outcomes = [{"name": "Yield", "goal": "maximize", "unit": "%"}, {"name": "Mass"}]
     parameters = [choice("Solvent", ["THF", "DMF"]), levels]
     same_definition(study, title="old runs", parameters=parameters, outcomes=outcomes)
-    first, _, _ = ok(http.get(f"/studies/{study['name']}/trials"))["trials"]
+    first, second, third = ok(http.get(f"/studies/{study['name']}/trials"))["trials"]
     assert (first["parameters"]["T"], first["outcomes"]["Yield"]) == (40, 12.5)
     assert first["metadata"] == {"Entry": "1", "Lot": "7"}
+    assert (second["outcomes"]["Yield"], second["censored"]) == (1, {"Yield": "below"})
+    assert (third["parameters"]["Solvent"], third["outcomes"]) == ("THF", {"Mass": 3})
 
 
 def test_a_list_of_experiments_is_read_and_rows_that_do_not_fit_go_to_the_upload(http, tab):

@@ -87,9 +87,7 @@ def test_any_name_stays_text_with_every_kind_of_parameter(new, tab):
 
     tab.click("Enter result of trial 7")
     expect(tab.dialog.get_by_label("valueOf", exact=True)).to_have_value("")
-    assert (
-        tab.page.locator(":is(main, dialog) :is(img, a:not([href^='#study']), b, i)").count() == 0
-    )
+    assert tab.page.locator(":is(main, dialog) :is(img, a:not([href^='#']), b, i)").count() == 0
     entries = {link: "3", "__proto__ (<b>K</b>)": "20", "constructor": "__proto__", "then": "no"}
     tab.save("Save result", entries | {"length": "0.15"})
     trial = study.get("trials/7")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
@@ -70,6 +70,8 @@ class ProposedColumn(Value):
     outcome: Fields | None
     """Likewise, as an outcome."""
     examples: list[Setting]
+    unreadable: list[str]
+    """The first words among its numbers, such as `n.d.`. An import needs a `replace` for each."""
     levels: list[Setting] | None
     """The distinct numbers, if they are few."""
     values: list[Setting | None] | None
@@ -100,6 +102,7 @@ def propose(body: bytes, options: Options, with_values: bool) -> Proposal:
             parameter=_parameter(column, columns),
             outcome=_outcome(column),
             examples=(distinct := _distinct(column))[:EXAMPLES],
+            unreadable=list(column.unreadable[:MOST_LEVELS]),
             levels=sorted(distinct) if column.numeric and len(distinct) <= MOST_LEVELS else None,
             values=column.values if with_values else None,
         )
@@ -114,6 +117,7 @@ def propose(body: bytes, options: Options, with_values: bool) -> Proposal:
     if len(parameters) > MAX_PARAMETERS or len(outcomes) > MAX_OUTCOMES:
         warnings.append(f"a study has at most {MAX_PARAMETERS} settings and {MAX_OUTCOMES} results")
     settings = [c for c, role in zip(columns, roles, strict=True) if role == "parameter"]
+    warnings += [warning for column in settings for warning in _spellings(column)]
     constraints = list(_mixtures([column for column in settings if column.numeric]))
     return Proposal.model_construct(
         definition={"parameters": parameters, "outcomes": outcomes, "constraints": constraints},
@@ -246,6 +250,16 @@ def _structures(column: Surveyed, columns: list[Surveyed]) -> Fields:
         if len(smiles := dict(pairs)) == len(pairs) and all(smiles.values()):
             return {"smiles": {value: smiles[value] for value in _distinct(column)}}
     return {}
+
+
+def _spellings(column: Surveyed) -> Iterator[str]:
+    """They are left apart, for Co is not CO."""
+    alike = defaultdict(list)
+    for value in _distinct(column) if not column.numeric else ():
+        alike[loosely(value)].append(value)
+    for values in (values for values in alike.values() if len(values) > 1):
+        advice = "If they are the same, keep one in the list, and the others are read as it"
+        yield f"{shown(column.name)} has the values {shown(values, 300)}. {advice}"
 
 
 def _mixtures(columns: Sequence[Surveyed]) -> Iterator[str]:

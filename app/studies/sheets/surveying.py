@@ -38,6 +38,7 @@ HEADER_SHARE = 0.7
 NUMBER_SHARE = 0.8  # of a column's cells; the others are slips, which the import points out
 HEADING_SHARE = 0.3  # of the rows
 LONGEST_UNIT = 12
+_NO_NUMBER = re.compile(r"n\.? ?[dr]\.?|traces?", re.I)  # what chemists write among yields
 _PLAIN = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 # A unit stands apart, or 1a and 2a would be so many years.
 _NUMBER = re.compile(r"[-+−]?(?=[.,]?\d)[\d.,' ]*(?:[eE][-+]?\d+)?(%|°\w|(?<= )[^\W\d][\w/]{0,7})?")
@@ -59,6 +60,8 @@ class Surveyed:
     censored: bool
     values: list[int | float | str | None]
     """One for each row."""
+    unreadable: tuple[str, ...] = ()
+    """The words among its numbers."""
 
 
 @dataclass(frozen=True)
@@ -187,6 +190,7 @@ def _suffix(cell: Cell) -> str | None:
 
 
 def _is_numeric(cells: list[Cell], share: float = NUMBER_SHARE) -> bool:
+    cells = [cell for cell in cells if not _NO_NUMBER.fullmatch(str(cell).strip())]
     suffixes = Counter(map(_suffix, cells))
     units = suffixes.keys() - {None, ""}
     return len(units) <= 1 and len(cells) - suffixes[None] >= share * len(cells)
@@ -215,6 +219,7 @@ def _quantity(
     column: Column, group: str, lines: list[Line], numbers: Numbers, faults: Faults
 ) -> Surveyed:
     values: list[int | float | str | None] = []
+    words: dict[str, None] = {}
     for number, cells in lines:
         cell = cells[column.place]
         try:
@@ -223,11 +228,13 @@ def _quantity(
             values.append(None)
             if _suffix(cell) is not None:  # so the decimal mark is in doubt
                 faults.add_refusal(number, column.header, error)
+            elif not is_awaited(cell):
+                words[str(cell).strip()] = None
     censored = any(split_bound(cell)[0] for cell in _cells(lines, column.place))
     name, unit = _split(column.header)
     if unit and column.unit and not same_unit(unit, column.unit):  # as in Yield (GC), over 45%
         name = column.header
-    return Surveyed(column.header, name, column.unit, group, True, censored, values)
+    return Surveyed(column.header, name, column.unit, group, True, censored, values, tuple(words))
 
 
 def _labels(column: Column, group: str, lines: list[Line]) -> Surveyed:

@@ -150,6 +150,10 @@ const PHRASES = [
   [/([Gg])ive trust_ids=true if/, "$1o on with the choice below if"],
   [/give batch= or add/, "give the batch below, or add"],
   [/^batch= is for/, "a batch is for"],
+  [
+    /^rows without an outcome are kept as pending trials/,
+    "these rows have no result, and become pending trials",
+  ],
   [/characters of JSON/, "characters"],
   [/is not valid JSON.*/, "cannot be read"],
   [/^(no more of the body arrived|the body was cut off).*/, "it did not arrive whole; try again"],

@@ -77,6 +77,7 @@ export function readingOptions(study, { columns: mapped = {}, ...preset }) {
     const isLikely = (value) => JSON.stringify(value) === detail.match(MEANT)?.[1];
     const listed = values?.toSorted((a, b) => isLikely(b) - isLikely(a));
     const field = listed ? choiceField({ name: label, values: listed }, false) : textField(label);
+    if (!listed) field.input.placeholder = "a number, <0.1, or - for none";
     intended.set(place, field);
     cellBox.append(field.element);
   }

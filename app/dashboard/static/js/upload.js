@@ -114,7 +114,7 @@ function findings(study, report) {
   return [
     facts([
       ["New trials", count(imported)],
-      ["Trials completed", count(completed)],
+      ["Waiting trials filled in", count(completed)],
       ["Already imported", count(skipped)],
       ...(report.sheet ? [["Sheet", report.sheet]] : []),
     ]),

@@ -1,14 +1,13 @@
 // Shows the fields of an item, and writes what is typed into it.
 //
 // `editor` is the page: `changed(item, key)` and `left(item, key)` hear of each edit and of each
-// field that is left, and `names()`, `results()` and `studies` fill the menus.
+// field that is left, and `names()`, `results()`, `conditions(item)` and `studies` fill the menus.
 
 import { fill, h } from "../dom.js";
 import { applies, isBlank, textsOf } from "./items.js";
 import { spelled } from "./limits.js";
 
 const MOST_LINES = 8;
-const NO_NAME = ["", "A name…"];
 let count = 0;
 
 /** A menu whose `offer` leaves it alone while its options stay the same, since it may be open. */
@@ -64,21 +63,29 @@ const CONTROLS = {
   },
 
   /** With a menu of the names, which spells those that need backticks. */
-  expression(field, editor) {
+  expression(field, editor, item) {
     const { input, show } = CONTROLS.lines(field);
-    const [names, offer] = liveMenu({ "aria-label": `Name to insert in ${field.label}` });
+    const what = field.conditions ? "Condition" : "Name";
+    const [names, offer] = liveMenu({ "aria-label": `${what} to insert in ${field.label}` });
     const insert = () => {
-      input.setRangeText(spelled(names.value), input.selectionStart, input.selectionEnd, "end");
+      if (field.conditions)
+        input.value = [input.value.trim(), names.value].filter(Boolean).join(" or ");
+      else input.setRangeText(names.value, input.selectionStart, input.selectionEnd, "end");
       input.dispatchEvent(new Event("input"));
       input.focus();
     };
     // A button of its own, because arrow keys change a menu at every step.
     const go = h("button", { type: "button", onclick: () => names.value && insert() }, "Insert");
+    const prompt = ["", `${what}…`];
+    const options = () =>
+      field.conditions
+        ? editor.conditions(item)
+        : editor.names().map((name) => [spelled(name), name]);
     // Only for the field in use: all names in all menus would take a while at every keystroke.
-    const list = () => offer([NO_NAME, ...editor.names().map((name) => [name, name])]);
+    const list = () => offer([prompt, ...options()]);
     for (const control of [input, names]) control.addEventListener("focus", list);
     names.addEventListener("pointerdown", list);
-    offer([NO_NAME]);
+    offer([prompt]);
     return { input, show, beside: [names, go] };
   },
 
@@ -113,7 +120,7 @@ function fieldView(field, form, item, editor, complaints) {
     show,
     beside,
     read = () => input.value,
-  } = CONTROLS[field.kind.control](field, editor);
+  } = CONTROLS[field.kind.control](field, editor, item);
   const id = (input.id = `field-${++count}`);
   const label = h("label", { for: id }, field.label);
   const hint = field.hint && h("p.hint", { id: `${id}-hint` });

@@ -6,11 +6,11 @@ import { checker } from "./checking.js";
 import { fieldsView, foldedView } from "./controls.js";
 import { followName, nameOf, variableItem, variablesOf } from "./draft.js";
 import { sheetView } from "./importing.js";
-import { newItem, textsOf } from "./items.js";
-import { LIMIT } from "./limits.js";
+import { build, newItem, textsOf } from "./items.js";
+import { LIMIT, conditionsOn } from "./limits.js";
 import { METHOD_FIELDS } from "./method.js";
 import { rowsView } from "./rows.js";
-import { RESULT } from "./variables.js";
+import { RESULT, SETTING } from "./variables.js";
 import { ABOUT, BUDGET, FOR_PROGRAMS, SAFETY, SOURCES, STUDY } from "./whole.js";
 
 const RULES = [
@@ -31,6 +31,10 @@ export function editorFor(draft, { studies, current, name, onEdit }) {
     studies,
     names: () => named(variablesOf(draft)),
     results: () => named(draft.outcomes.filter((o) => textsOf(RESULT, o)("_kind") !== "binary")),
+    conditions: (own) =>
+      draft.parameters
+        .filter((item) => item !== own)
+        .flatMap((item) => conditionsOn(build(SETTING, item, () => {}))),
     left: (item, key) => checks.left(item, key),
     changed(item, key) {
       const touched = key === "name" && item !== draft.study ? followName(draft, item) : [];

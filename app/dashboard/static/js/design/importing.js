@@ -99,6 +99,17 @@ export function sheetView(draft, editor) {
     }
   }
 
+  /** A word among a column's numbers. Unless it is given a meaning, the cell counts as blank. */
+  function wordField({ header }, word) {
+    const key = JSON.stringify([header, word]);
+    const oninput = ({ target }) => {
+      draft.meanings = { ...draft.meanings, [key]: target.value.trim() };
+      editor.rearranged();
+    };
+    const input = h("input", { value: draft.meanings?.[key], placeholder: "no value", oninput });
+    return h("label.field", h("span", `${header}: read "${word}" as`), input);
+  }
+
   function show() {
     const { name, proposal } = draft.sheet;
     menus = proposal.columns.map((column) => {
@@ -121,6 +132,9 @@ export function sheetView(draft, editor) {
         )
         .join(" · ");
     const rows = menus.map(([menu, column]) => [column.header, menu, examples(column)]);
+    const words = proposal.columns.flatMap((column) =>
+      column.outcome ? column.unreadable.map((word) => wordField(column, word)) : [],
+    );
     fill(
       found,
       h(
@@ -129,6 +143,13 @@ export function sheetView(draft, editor) {
         ` has ${counted(proposal.rows, "row")}. The form below is a guess from them: check each range and goal. A note is kept with its trial, but the search does not use it.`,
       ),
       h("div.scroll.columns", table(["Column", "What it is", "It holds"], rows)),
+      words.length > 0 && [
+        h(
+          "p.advice",
+          "Some cells have a word in place of a number. They count as not measured, unless you enter a number or a bound such as <0.1.",
+        ),
+        h("div.fields", words),
+      ],
       h(
         "div.ticks",
         tick("wanted", "Import its results"),
@@ -166,9 +187,18 @@ export function importer(draft) {
       .map((item) => [item.header, nameOf(item)]),
   );
   const options = { ...draft.sheet.options, unmeasured: draft.candidates ? "skip" : null };
+  const meanings = ({ header, unreadable }) =>
+    unreadable.map((word) => [word, draft.meanings?.[JSON.stringify([header, word])] || "-"]);
+  const replace = draft.sheet.proposal.columns
+    .filter(({ header, unreadable }) => Object.hasOwn(columns, header) && unreadable.length)
+    .map((column) => [column.header, Object.fromEntries(meanings(column))]);
   return async (study) => {
     try {
-      const query = { ...options, columns: JSON.stringify(columns) };
+      const query = {
+        ...options,
+        columns: JSON.stringify(columns),
+        replace: JSON.stringify(Object.fromEntries(replace)),
+      };
       const { imported, warnings } = await call("POST", pathOf(study, "import"), {
         body: file,
         query,

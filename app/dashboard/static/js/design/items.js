@@ -10,6 +10,7 @@
 //   from(base)        its text, if it has no place in the base and the form's `finish` uses it
 //   needed            true if the service would take a blank for a choice
 //   main              true on a row's own line, and not in its fold
+//   conditions        true if its menu offers conditions on other settings, and not names
 //   hint, example, size
 
 export const newItem = (base = {}, more = {}) => ({ base, typed: {}, ...more });

@@ -43,8 +43,9 @@ export const YES_OR_NO = {
   parse: (text) => text === "true",
 };
 
-// A comma needs a space after it to part two entries, so that 2,6-lutidine and 0,5 stay whole.
-const SEPARATOR = /[;\t]|,(?:\s|$)/;
+// Any comma but one between digits or locants, so that 0,5, 2,6-lutidine and N,N'-DMEDA stay whole.
+const SEPARATOR = /[;\t]|,(?!(?<=\d'*,)\d|(?<=\b[A-Z]'*,)(?:[A-Z]'*,)*[A-Z]'*[-)])/;
+const THREE_NUMBERS = /^[\d.]+(,[\d.]+){2,}$/; // or more, which no decimal comma explains
 
 const trimmed = (entries) => entries.map((entry) => String(entry).trim()).filter(Boolean);
 
@@ -56,7 +57,7 @@ export function entriesIn(text, old = []) {
   const [lines, known] = [trimmed(text.split("\n")), new Set(trimmed(old))];
   return lines.flatMap((line) => {
     if (known.has(line)) return [line];
-    const parts = trimmed(line.split(SEPARATOR));
+    const parts = trimmed(line.split(THREE_NUMBERS.test(line) ? "," : SEPARATOR));
     const isList = lines.length === 1 || parts.some((part) => known.has(part));
     return isList ? parts : trimmed(line.split("\t"));
   });

@@ -15,6 +15,23 @@ const SIMPLE = /^(.+?) *(<=|>=) *(-?\d+(?:\.\d+)?)$/;
 /** A name as an expression has to spell it. */
 export const spelled = (name) => (PLAIN.test(name) ? name : `\`${name.replaceAll("`", "``")}\``);
 
+const MOST_OFFERED = 50;
+
+/** [expression, words] for each value of a setting that has a list of them. */
+export function conditionsOn({ name, type, values = [] }) {
+  if (!name) return [];
+  if (type === "bool")
+    return [
+      [spelled(name), `${name} is yes`],
+      [`not ${spelled(name)}`, `${name} is no`],
+    ];
+  const literal = (value) =>
+    typeof value === "number" ? value : value.includes("'") ? `"${value}"` : `'${value}'`;
+  return values
+    .slice(0, MOST_OFFERED)
+    .map((value) => [`${spelled(name)} == ${literal(value)}`, `${name} is ${value}`]);
+}
+
 export const renamedIn = (expression, before, after) =>
   expression.replace(TOKEN, (token) =>
     [spelled(before), `\`${before}\``].includes(token) ? spelled(after) : token,

@@ -16,7 +16,7 @@ const isSet = (text) => !text("context");
 /** Shows how the text was parted, which is where a missing space would go unseen. */
 function echo(text, { base }) {
   const values = kinds.VALUES.parse(text("values"), { old: base.values });
-  const advice = "Part them with a comma and a space, or put one on each line.";
+  const advice = "Separate them with commas, or put one on each line.";
   if (!values.length) return advice;
   const amount = counted(values.length, typeof values[0] === "number" ? "number" : "name");
   const more = values.length > MOST_ECHOED ? " · …" : values.length === 1 ? `. ${advice}` : "";
@@ -78,8 +78,8 @@ const SETTING_FIELDS = [
     label: "Used only if",
     kind: EXPRESSION,
     size: "wide",
-    example: "catalyst == 'Ni'",
-    hint: "Where this does not hold, the setting is left blank.",
+    conditions: true,
+    hint: "Insert a condition from the menu, such as one choice of another setting. Where it does not hold, this setting is left blank.",
   },
   {
     key: "prior.mean",
