@@ -23,5 +23,6 @@ class About(Value):
 
 
 def texts_of(request: Value) -> dict[str, Any]:
-    """The fields of `About` that a request gives."""
-    return request.model_dump(include=About.model_fields.keys() & request.model_fields_set)
+    """The fields of `About` that a request gives. A null stands for the default."""
+    given = About.model_fields.keys() & request.model_fields_set
+    return About(**request.model_dump(include=given, exclude_none=True)).model_dump(include=given)

@@ -1,7 +1,7 @@
 """What a change to a study would do to the trials that it has."""
 
 from app.domain import judging
-from app.domain.obstacles import Obstacle, obstacles
+from app.domain.obstacles import Obstacle, counting, obstacles
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.values import Value
@@ -13,9 +13,9 @@ class Effects(Value):
     rewritten: int
     """Trials that get a new name for a value, or the previous value of a new parameter."""
     ruled_out: list[Obstacle]
-    """Results that are feasible now, and would not be."""
+    """Results that count now, and would not be."""
     ruled_in: list[int]
-    """Results that would become feasible."""
+    """Results that would come to count."""
     pending: list[Obstacle]
     """Pending trials that would break a range or a constraint. They stay pending."""
     best_before: list[int]
@@ -24,8 +24,10 @@ class Effects(Value):
 
 def effects(old: Study, before: Table, new: Study, after: Table, rewritten: int) -> Effects:
     """The tables hold the same trials in the same order."""
-    was, will_be = (judging.feasible(s, t, s.constraints) for s, t in [(old, before), (new, after)])
-    # Only the trials that are not passed as feasible get a reason.
+    was, will_be = (
+        counting(s, t, judging.feasible(s, t, s.constraints))
+        for s, t in [(old, before), (new, after)]
+    )
     return Effects(
         rewritten=rewritten,
         ruled_out=obstacles(new, after, ~was | will_be),

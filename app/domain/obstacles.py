@@ -1,7 +1,6 @@
 """Why a result does not count, or a pending trial should not be run."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -26,23 +25,29 @@ class Obstacle(Value):
     ids: list[int]
 
 
-def obstacles(study: Study, table: Table, feasible: Mask) -> list[Obstacle]:
-    """Each trial is listed once at most, under the first reason that applies."""
-    slips: list[tuple[Kind, str, Mask]] = [
-        ("impossible", goal.name, rests_on_impossible(study, table, study.terms[goal.name]))
-        for goal in study.goals
-    ]
-    unexplained = table.having("pending", "completed") & ~feasible
-    unexplained |= np.any([applies for *_, applies in slips], axis=0)
+def counting(study: Study, table: Table, feasible: Mask) -> Mask:
+    """The feasible trials in which no goal is impossible."""
+    return feasible & ~np.any([applies for *_, applies in _impossible(study, table)], axis=0)
+
+
+def obstacles(study: Study, table: Table, passed: Mask) -> list[Obstacle]:
+    """Each other trial is listed once at most, under the first reason that applies."""
+    unexplained = table.having("pending", "completed") & ~passed
     found = []
-    for kind, subject, applies in chain(slips, _reasons(study, table)) if unexplained.any() else ():
+    for kind, subject, applies in _reasons(study, table) if unexplained.any() else ():
         if ids := table.ids[unexplained & applies].tolist():
             found.append(Obstacle.model_construct(kind=kind, subject=subject, ids=ids))
             unexplained &= ~applies
     return found
 
 
+def _impossible(study: Study, table: Table) -> Iterator[tuple[Kind, str, Mask]]:
+    for goal in study.goals:
+        yield "impossible", goal.name, rests_on_impossible(study, table, study.terms[goal.name])
+
+
 def _reasons(study: Study, table: Table) -> Iterator[tuple[Kind, str, Mask]]:
+    yield from _impossible(study, table)
     for limit, broken in breaches(study, table):
         if isinstance(limit, Constraint):
             yield "constraint", limit.text, broken

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import ConfigDict
 
 from app.domain import judging
-from app.domain.obstacles import Obstacle, obstacles
+from app.domain.obstacles import Obstacle, counting, obstacles
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import STATUSES, Side, Status
@@ -72,7 +72,7 @@ def _progress(version: str, head: Head, study: Study, table: Table, batches: Ind
         feasible=feasible.tolist(),
         goals={g.name: table.at_target(study).values(study, g.name).tolist() for g in study.goals},
         censored={g.name: sides for g in study.goals if (sides := _sides(study, table, g.name))},
-        obstacles=obstacles(study, table, feasible),
+        obstacles=obstacles(study, table, counting(study, table, feasible)),
         best=table.ids[judging.best_among(study, table, feasible)].tolist(),
         improvements=table.ids[_improvements(study, table, feasible)].tolist(),
         spent=table.spent(),

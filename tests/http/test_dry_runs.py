@@ -1,6 +1,6 @@
 """A dry run refuses what the real request would, says what it would do, and stores nothing."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.lab import MAXIMISE, choice, definition, ok, real, refused
@@ -53,7 +53,8 @@ SETTINGS = st.tuples(
 CHANGES = st.fixed_dictionaries(
     {},
     optional={
-        "title": st.just("Another"),
+        "title": st.sampled_from(["Another", None]),
+        "tags": st.sampled_from([["old"], None]),
         "parameters": SETTINGS,
         "outcomes": st.sampled_from([[{"name": "y", "goal": "minimize", "high": 5}], MAXIMISE]),
         "constraints": st.sampled_from([["y <= 6"], ["c == 'B'"]]),
@@ -63,6 +64,7 @@ CHANGES = st.fixed_dictionaries(
 
 @settings(max_examples=15)
 @given(CHANGES)
+@example({"tags": None, "outcomes": [{"name": "y", "goal": "minimize", "high": 5}]})
 def test_a_change_does_what_its_dry_run_said(http, new, change):
     study = new([real("x", 0, 10), choice("c", "AB")], MAXIMISE)
     study.tell([{"x": x, "c": "AB"[x % 2]} for x in (1, 4, 5, 8)], lambda point: point["x"])
@@ -75,4 +77,9 @@ def test_a_change_does_what_its_dry_run_said(http, new, change):
         after = study.get("progress")
         assert effects["best_after"] == after["best"]
         out = sorted(id for obstacle in effects["ruled_out"] for id in obstacle["ids"])
-        assert out == [id for id, met in enumerate(after["feasible"], 1) if not met]
+        impossible = (
+            [4] if change.get("outcomes", MAXIMISE) != MAXIMISE else []
+        )  # 8, over a high of 5
+        feasible = enumerate(after["feasible"], 1)
+        assert out == [id for id, met in feasible if not met or id in impossible]
+        assert effects["pending"] == []
