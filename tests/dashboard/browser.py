@@ -145,5 +145,5 @@ class Tab:
 
     def close(self):
         self.page.close()
-        assert self.errors == []
+        assert self.errors == [], self.errors
         assert [r.url for r in self.requests if not r.url.startswith(f"{self.url}/")] == []
