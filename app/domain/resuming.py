@@ -8,6 +8,8 @@ from app.domain.trials import Trial
 from app.domain.validity import objections
 from app.domain.values import Point
 
+UNSAFE = "it is no longer sure enough to be safe"
+
 
 def outdated(
     study: Study, pending: Sequence[Trial], context: Point, constraints: Sequence[Constraint]

@@ -8,7 +8,7 @@ from app.domain.insights import Drawing, Insights
 from app.domain.study import Constraint, Study
 from app.domain.table import Table
 from app.domain.trials import Prediction, Reason, Source
-from app.domain.values import Array, Mask, Point
+from app.domain.values import Array, Point
 
 # Plain JSON, stored with the study. The engine starts afresh on a version that it does not know.
 State = dict[str, Any]
@@ -115,11 +115,11 @@ class Predict(Job[Forecast]):
 
 
 @dataclass(frozen=True)
-class Vet(Job[Mask]):
-    """Which of these pending rows are still safe enough to run."""
+class Vet(Job[list[int]]):
+    """Which of these issued trials are no longer safe enough to run."""
 
     snapshot: Snapshot
-    rows: Array
+    ids: list[int]
 
 
 @dataclass(frozen=True)

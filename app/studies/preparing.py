@@ -56,7 +56,7 @@ def prepare(
             study.parameter(name)
     check_explore(study, request.explore)
     pending = store.trials(head, "pending", request.worker) if request.resume else []
-    reasons = dict.fromkeys(unsafe, "it is no longer sure enough to be safe")
+    reasons = dict.fromkeys(unsafe, resuming.UNSAFE)
     reasons |= withdrawn(study, candidates, pending)
     if pending:
         reasons |= resuming.outdated(study, pending, request.context, scope.constraints)
@@ -70,8 +70,7 @@ def prepare(
     if resumed:
         if request.plate and not all(trial.well for trial in resumed):
             warnings.append("resumed trials that were issued without a plate have no well")
-        rows = study.rows([trial.parameters for trial in resumed])
-        return replace(plan, vet=Vet(snapshot, rows) if study.safe else None)
+        return replace(plan, vet=Vet(snapshot, [t.id for t in resumed]) if study.safe else None)
     if candidates and candidates.labels:
         plan = replace(plan, labelled=partial(labels_for, study, candidates))
     snapshot = _with(snapshot, [abandoned(trial) for trial in outdated])

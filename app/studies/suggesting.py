@@ -1,7 +1,6 @@
 """Issue trials: read a snapshot, compute with no transaction open, commit if it still holds."""
 
 import asyncio
-import json
 import logging
 import time
 from collections.abc import Collection
@@ -10,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 
-from app.domain.candidates import Candidates, Labels, withdrawn
+from app.domain.candidates import Labels
 from app.domain.errors import (
     BudgetSpent,
     Infeasible,
@@ -18,13 +17,11 @@ from app.domain.errors import (
     OutOfReach,
     Refusal,
     SpaceExhausted,
-    SuggestionOutdated,
 )
 from app.domain.plates import Plate, lay_out
 from app.domain.reporting import abandoned
 from app.domain.study import Study
 from app.domain.trials import Trial
-from app.domain.validity import objections
 from app.engine.jobs import Proposal, Suggest
 from app.storage.store import Head, Store
 from app.studies.idempotency import Once, Reply
@@ -32,6 +29,7 @@ from app.studies.learning import for_model
 from app.studies.line import Call
 from app.studies.messages import Suggestion, SuggestRequest
 from app.studies.preparing import Plan, prepare
+from app.studies.repeating import Repeat, repeat
 from app.studies.service import BRIEF_TRIALS, Service
 from app.studies.workers import ComputeFailed
 
@@ -55,11 +53,10 @@ async def _serve(
     """One batch for the first call and others that it can serve. Empty if the study moved on."""
     first = party[0]
 
-    def read(store: Store, unsafe: Collection[int] = ()) -> Reply | Plan:
+    def read(store: Store, unsafe: Collection[int] = ()) -> Repeat | Plan:
         head, study = service.cache.open(store, name)
         if earlier := first.once.earlier(store, head):
-            _check_repeatable(store, head, study, service.cache.candidates(store, head), earlier)
-            return earlier
+            return repeat(service.cache, store, head, earlier, unsafe)
         others = [] if study.travels else party[1:]  # each call's points start where its rig is
         party[1:] = [call for call in others if not call.once.is_used(store, head)]
         whole = first.request.model_copy(update={"count": sum(c.request.count for c in party)})
@@ -67,14 +64,10 @@ async def _serve(
         return prepare(store, head, snapshot, service.cache.candidates(store, head), whole, unsafe)
 
     plan = await service.database.read(read)
-    if isinstance(plan, Plan) and plan.vet:
-        verdicts = zip(plan.known, await service.run(name, plan.vet), strict=True)
-        if unsafe := [
-            t.id for t, safe in verdicts if not safe and t.source not in ("queued", "user")
-        ]:
-            plan = await service.database.read(partial(read, unsafe=unsafe))
-    if isinstance(plan, Reply):
-        return [(first, plan)]
+    if plan.vet and (unsafe := await service.run(name, plan.vet)):
+        plan = await service.database.read(partial(read, unsafe=unsafe))
+    if isinstance(plan, Repeat):
+        return [(first, plan.reply)]
     job = plan.job and replace(plan.job, deadline=deadline)
     proposal = await _propose(service, plan, job) if job else None
     points = [each.parameters for each in (*plan.known, *(proposal.points if proposal else ()))]
@@ -89,26 +82,6 @@ async def _serve(
 
     touched = len(points) + len(plan.outdated)
     return await service.change(name, commit, brief=touched <= BRIEF_TRIALS)
-
-
-def _check_repeatable(
-    store: Store, head: Head, study: Study, candidates: Candidates | None, earlier: Reply
-) -> None:
-    """The first answer may have been lost, and the study changed before the repeat came."""
-    if head.revision == 1:
-        return
-    issued = store.trials_by_id(head, [trial["id"] for trial in json.loads(earlier.body)["trials"]])
-    unrun = [trial for trial in issued.values() if not trial.completed_at]
-    points = [trial.suggested or trial.parameters for trial in unrun]
-    barred = withdrawn(study, candidates, unrun)
-    barred |= {
-        unrun[i].id: why.detail for i, why in objections(study, points, study.constraints).items()
-    }
-    if barred:
-        raise SuggestionOutdated(
-            f"this key was answered with trial {min(barred)}, which the study no longer "
-            f"allows: {barred[min(barred)]}. Ask again with a new Idempotency-Key"
-        )
 
 
 async def _propose(service: Service, plan: Plan, job: Suggest) -> Proposal:

@@ -89,6 +89,24 @@ def test_a_pending_trial_is_resumed_only_while_it_is_safe(new, http):
     assert exothermic(answer["trials"][0]["parameters"])["peak"] <= 45
 
 
+@pytest.mark.parametrize("news", ["limit", "result"])
+def test_a_lost_answer_is_repeated_only_while_it_is_safe(new, http, news):
+    study = new(reals("ab"), HOT, safe=SAFE)
+    study.tell(STARTS, exothermic)
+    study.run(exothermic, 3)
+
+    def ask():
+        return http.post(f"{study.path}/suggest", json={}, headers={"Idempotency-Key": "lost"})
+
+    first = ok(ask())
+    assert ok(ask()) == first
+    if news == "limit":
+        ok(http.patch(study.path, json={"safe": {"constraints": ["peak <= 45"]}}))
+    else:
+        study.tell([first["trials"][0]["parameters"]], lambda _: {"y": 0, "peak": 120})
+    refused(ask(), 409, "suggestion-outdated", saying="no longer sure enough")
+
+
 def moves(points, name):
     return [abs(after[name] - before[name]) for before, after in pairwise(points)]
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from app.domain.values import Mask
 from app.engine.jobs import Vet
 from app.engine.models.safety import Safety
 
@@ -10,7 +9,9 @@ from app.engine.models.safety import Safety
 LENIENCE = 10
 
 
-def vet(job: Vet) -> Mask:
-    study = job.snapshot.study
-    safety = Safety(study, job.snapshot.table, np.random.default_rng(study.seed), LENIENCE)
-    return safety.holds(job.rows)
+def vet(job: Vet) -> list[int]:
+    """A point that the user chose is not for the service to judge."""
+    study, table = job.snapshot.study, job.snapshot.table
+    chosen = np.isin(table.ids, job.ids) & ~table.coming_from("queued", "user")
+    safety = Safety(study, table, np.random.default_rng(study.seed), LENIENCE)
+    return table.ids[chosen][~safety.holds(table.rows[chosen])].tolist()
