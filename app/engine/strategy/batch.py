@@ -1,6 +1,6 @@
 """The points of one call: probes owed, the initial design, then the model's choices."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -48,15 +48,15 @@ class Batch:
         if self.safe:
             self.region = self.whole.guarded(self.safe)
         self.travel = Travel(self.study, job.position) if self.study.travels else None
-        self._stranded = False
         self.rules = [rule(job, self.rng) for rule, applies in RULES.items() if applies(job)]
         for rule in self.rules:
             self.region = rule.before(self.region)
 
     def fill(self) -> None:
         """With as many points as were asked for, or as are left."""
+        pick = partial(self.travel.step, self.pick) if self.travel else self.pick
         while len(self.rows) < self.job.count:
-            row, source = self._within_reach(*self.pick(self.region))
+            row, source = pick(self.region)
             if row is None:
                 break
             if other := next(filter(None, (r.instead(self.region, row) for r in self.rules)), None):
@@ -79,32 +79,18 @@ class Batch:
         return self.designed(region), "fallback" if self.job.fallback else "sobol"
 
     def designed(self, region: Region) -> Array | None:
-        if not (self.travel and self.travel.has_position and region is self.region):
-            return self.design.next(region)
-        heading = self.travel.emptiest(region, self.rng)
-        steps = () if heading is None else self.travel.towards(region, heading)
-        return next((row for row in map(self.design.next, steps) if row is not None), heading)
+        if self.travel and region is self.region:
+            return self.travel.spreading(region, self.design.next, self.rng)
+        return self.design.next(region)
 
     def refusal(self) -> Refusal | None:
         """Why the batch has ended early, if a limit other than the space itself is the cause."""
-        if refusal := next((rule.refusal for rule in self.rules if rule.refusal), None):
+        limits = (*self.rules, self.travel)
+        if refusal := next((each.refusal for each in limits if each and each.refusal), None):
             return refusal
-        if self.travel and self._stranded:
-            return self.travel.refusal()
         if self.safe and len(self.region.guarded(None).sample(1, self.rng)):
             return self.safe.refusal()
         return None
-
-    def _within_reach(self, row: Array | None, source: Source) -> Pick:
-        """The pick, or the best step on the way there."""
-        if row is None or not self.travel or self.travel.reaches(row):
-            return row, source
-        for region in self.travel.towards(self.region, row):
-            step, source = self.pick(region)
-            if step is not None and self.travel.reaches(step):
-                return step, source
-        self._stranded = True
-        return None, source
 
     def at_fidelity(self, row: Array, source: Source) -> Array:
         """Without a model, that is the target."""

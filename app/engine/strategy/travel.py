@@ -1,6 +1,6 @@
 """Under `max_move`: what the rig can reach, the steps towards what it cannot, and a short path."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -29,13 +29,11 @@ class Travel:
         )
         self._limited = np.isfinite(self._moves)
         self._start = self._before = self._stops(study.rows(before))
+        self.refusal: OutOfReach | None = None
+        """Once no step was left."""
 
     def go(self, row: Array) -> None:
         self._before = self._stops(row[None])
-
-    @property
-    def has_position(self) -> bool:
-        return len(self._before) > 0
 
     def distances(self, rows: Array) -> Array:
         """About how many experiments it takes to get to each row."""
@@ -47,23 +45,28 @@ class Travel:
     def reach(self, region: Region) -> Region:
         return region.between(*self._box(self._before, 1))
 
-    def towards(self, region: Region, row: Array) -> Iterator[Region]:
-        """First the points that leave that row one step nearer, and then all within reach."""
-        (low, high), left = self._box(self._before, 1), np.ceil(self.distances(row[None])[0]) - 1
-        near_low, near_high = self._box(self._stops(row[None]), left + 0.1)
-        yield region.between(np.maximum(low, near_low), np.minimum(high, near_high))
-        yield self.reach(region)
+    def step[Why](
+        self, pick: Callable[[Region], tuple[Array | None, Why]], region: Region
+    ) -> tuple[Array | None, Why]:
+        """The pick in this region, or the best step on the way there."""
+        row, why = pick(region)
+        if row is None or self.reaches(row):
+            return row, why
+        for step, why in map(pick, self._towards(region, row)):
+            if step is not None and self.reaches(step):
+                return step, why
+        self.refusal = self._out_of_reach()
+        return None, why
 
-    def emptiest(self, region: Region, rng: np.random.Generator) -> Array | None:
-        """Where to go without a model. A random goal for each step would lead nowhere."""
-        if not len(rows := region.sample(HEADINGS, rng)):
-            return None
-        here, tried = (
-            region.space.positions(each)[:, self._limited]
-            for each in (rows, region.tried.rows[-RECENT:])
-        )
-        gaps = np.linalg.norm(here[:, None] - tried, axis=2).min(axis=1, initial=1)
-        return rows[np.argmax(gaps**2 / self.distances(rows))]
+    def spreading(
+        self, region: Region, design: Callable[[Region], Array | None], rng: np.random.Generator
+    ) -> Array | None:
+        """A point of the design on the way to where there are few."""
+        if not len(self._before):
+            return design(region)
+        heading = self._emptiest(region, rng)
+        steps = () if heading is None else self._towards(region, heading)
+        return next((row for row in map(design, steps) if row is not None), heading)
 
     def order(self, rows: Array) -> Indices:
         """A short path through rows that are valid as they stand, by 2-opt (Croes, 1958).
@@ -88,7 +91,25 @@ class Travel:
                     path[stretch], improved = path[stretch][::-1], True
         return path[1:-1] - 1
 
-    def refusal(self) -> OutOfReach:
+    def _towards(self, region: Region, row: Array) -> Iterator[Region]:
+        """First the points that leave that row one step nearer, and then all within reach."""
+        (low, high), left = self._box(self._before, 1), np.ceil(self.distances(row[None])[0]) - 1
+        near_low, near_high = self._box(self._stops(row[None]), left + 0.1)
+        yield region.between(np.maximum(low, near_low), np.minimum(high, near_high))
+        yield self.reach(region)
+
+    def _emptiest(self, region: Region, rng: np.random.Generator) -> Array | None:
+        """Where to go without a model. A random goal for each step would lead nowhere."""
+        if not len(rows := region.sample(HEADINGS, rng)):
+            return None
+        here, tried = (
+            region.space.positions(each)[:, self._limited]
+            for each in (rows, region.tried.rows[-RECENT:])
+        )
+        gaps = np.linalg.norm(here[:, None] - tried, axis=2).min(axis=1, initial=1)
+        return rows[np.argmax(gaps**2 / self.distances(rows))]
+
+    def _out_of_reach(self) -> OutOfReach:
         pairs = zip(self._study.parameters, self._before[0].tolist(), self._limited, strict=True)
         where = {name: code for name, code, limited in pairs if limited and np.isfinite(code)}
         return OutOfReach(
