@@ -165,7 +165,15 @@ def keeps_its_conditions(point, parameters):
     )
 
 
-@settings(max_examples=25)
+def library(new, parameters, hidden):
+    """Labelled candidates, of which the first is the hidden point."""
+    free = [{key: p[key] for key in p if key != "max_move"} for p in parameters]
+    drawn = new(free, algorithm={"type": "sobol"}, seed=0).points(60)
+    points = [hidden, *(point for point in drawn if point != hidden)]
+    return [point | {"rxn": f"R{number}"} for number, point in enumerate(points)]
+
+
+@settings(max_examples=30)
 @given(seed=st.integers(0, 2**32))
 def test_every_point_keeps_to_the_limits_of_a_rig(new, seed):
     draw = random.Random(seed)
@@ -178,6 +186,7 @@ def test_every_point_keeps_to_the_limits_of_a_rig(new, seed):
     most = sum(max(numbers[name], 0) for name in summed) + Fraction(1, 5)
     goals = [{"name": name, "goal": "maximize"} for name in "yz"[: draw.randint(1, 2)]]
     safe = draw.random() < 0.3
+    whole_list = listed = library(new, parameters, hidden) if draw.random() < 0.3 else None
     study = new(
         parameters,
         [*goals, {"name": "peak"}],
@@ -185,6 +194,7 @@ def test_every_point_keeps_to_the_limits_of_a_rig(new, seed):
         safe={"constraints": ["peak <= 80"]} if safe else None,
         algorithm=draw.choice([{}, {}, {"trust_region": True}, {"type": "evolution"}]),
         seed=seed,
+        **{"candidates": listed, "candidate_labels": ["rxn"]} if listed else {},
     )
 
     def experiment(_):
@@ -209,6 +219,10 @@ def test_every_point_keeps_to_the_limits_of_a_rig(new, seed):
         points = [trial["parameters"] for trial in trials]
         assert all(len({p[name] for p in points} - {None}) <= shared[name] for name in shared)
         path += points
+        if listed:
+            assert all(trial["parameters"] | trial["metadata"] in listed for trial in trials)
+            listed = [whole_list[0], *(each for each in whole_list[1:] if draw.random() < 0.6)]
+            ok(study.http.patch(study.path, json={"candidates": listed}))
     assert distinct(path) == len(path)
     for point in path + [each["parameters"] for each in study.recommend(context=context)]:
         assert context.items() <= point.items()
