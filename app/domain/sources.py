@@ -46,7 +46,7 @@ class Aligned:
     @classmethod
     def of(cls, learner: Study, source: Study, table: Table) -> Self | None:
         """None if the source has no result of use."""
-        source = closed(source, table.rows[table.having("completed", "failed")])
+        source = closed(source, table)
         table, shared = table.at_target(source), _shared(learner, source)
         values = {n: table.values(source, n) for n in learner.measured if n in source.outcomes}
         if all(np.isnan(column).all() for column in values.values()):

@@ -60,7 +60,7 @@ def _with_bounds(job: Job[Any]) -> Job[Any]:
     """From here on, every range has both its ends."""
     match job:
         case Check(study):
-            return replace(job, study=closed(study, study.rows([])))
+            return replace(job, study=closed(study, Table.of(study, [])))
         case (
             Suggest(snapshot)
             | Recommend(snapshot)
@@ -68,9 +68,8 @@ def _with_bounds(job: Job[Any]) -> Job[Any]:
             | Explain(snapshot)
             | Vet(snapshot)
         ):
-            if snapshot.study.open_ranges:
-                study = closed(snapshot.study, snapshot.table.rows[snapshot.table.live])
-                return replace(job, snapshot=replace(snapshot, study=study))
+            study = closed(snapshot.study, snapshot.table)
+            return replace(job, snapshot=replace(snapshot, study=study))
     return job
 
 

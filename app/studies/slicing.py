@@ -63,7 +63,7 @@ async def read(service: Service, name: str, request: SliceRequest) -> Reply:
 
 
 async def slices(service: Service, snapshot: Snapshot, request: SliceRequest) -> list[Slice]:
-    study = closed(snapshot.study, snapshot.table.rows[snapshot.table.live])
+    study = closed(snapshot.study, snapshot.table)
     grids = await asyncio.to_thread(_grids, study, request)
     job = Predict(snapshot, np.vstack([grid.rows for grid in grids]))
     predictions = iter((await ask(service, snapshot.study.name, job)).predictions)

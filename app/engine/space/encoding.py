@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from app.domain.open_ranges import trimmed_range
 from app.domain.parameters import CategoricalParameter, Parameter
 from app.domain.study import Study
 from app.domain.values import Array, Indices
@@ -20,9 +21,7 @@ from app.engine.space.space import Space
 FEW_LEVELS = 6
 # A category with more values is one column of indices, so that memory does not grow with them.
 ONE_HOT_LEVELS = 48
-# Bounds fit the results if they hold all but this share at each end, which may be slips of the
-# pen, and if the results span at least this share of them.
-STRAY_SHARE = 0.05
+# Bounds fit the results if they hold all but strays, and the results span this share of them.
 LEAST_SPAN = 0.1
 
 Kind = Literal["position", "level", "label", "described label", "descriptor", "structure"]
@@ -188,8 +187,7 @@ def _fitting_axis(versions: list[Parameter], codes: Array) -> Axis:
         return current
     if len(versions) == 1 and current.low <= codes.min() and codes.max() <= current.high:
         return current
-    strays = int(np.ceil(STRAY_SHARE * len(codes))) if len(codes) > 4 else 0
-    ends = np.sort(codes)[[strays, -1 - strays]]
+    ends = trimmed_range(codes)
     for axis in map(axis_of, versions):
         low, high = axis.position(ends)
         span = np.ptp(axis.position(codes))
