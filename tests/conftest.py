@@ -4,7 +4,7 @@ from functools import cache, partial
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.dashboard.browser")
 
 from tests.support.lab import Campaign  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402

@@ -145,5 +145,6 @@ class Tab:
 
     def close(self):
         self.page.close()
-        assert self.errors == [], self.errors
-        assert [r.url for r in self.requests if not r.url.startswith(f"{self.url}/")] == []
+        assert self.errors == []
+        own = (f"{self.url}/", "data:", "blob:")
+        assert [r.url for r in self.requests if not r.url.startswith(own)] == []

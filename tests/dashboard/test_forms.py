@@ -11,9 +11,9 @@ OUTCOMES = [{"name": "y", "goal": "maximize"}, {"name": "z"}]
 @pytest.mark.firefox
 def test_suggest_report_and_correct(new, tab):
     study = new([real("x"), choice("base", "AB"), real("wet", context=True)], OUTCOMES)
-    tab.open(study).page.add_init_script("delete Crypto.prototype.randomUUID")
-    tab.page.reload()
-    bench = tab.region("Next experiment")
+    tab.page.add_init_script("delete Crypto.prototype.randomUUID")
+    bench = tab.open(study).region("Next experiment")
+    assert tab.page.evaluate("crypto.randomUUID") is None
     bench.get_by_text("Hold settings fixed").click()
     tab.enter(bench, {"wet": "0", "How many": "3", "base": "B"})
     tab.click("Get a suggestion")

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.dashboard.browser import Tab
 from tests.support.lab import choice, real, reals, scattered
 
 SOLVENTS = {"ethanol": "CCO", "</script><b>": "c1ccccc1"}
@@ -42,15 +43,14 @@ def test_any_two_settings_are_mapped_and_the_panels_catch_up_after_an_outage(stu
 
 
 @pytest.mark.firefox
-def test_the_report_needs_no_service(study, tab, tmp_path):
+def test_the_report_needs_no_service(study, browser, tab, tmp_path):
     recommended = tab.open(study).settle().region("Recommended settings")
     settings = recommended.locator(".settings").text_content()
     name, content = tab.download("Download report")
     (tmp_path / name).write_bytes(content)
-    tab.page.goto((tmp_path / name).as_uri())
-    tab.requests.clear()
-    tab.page.reload()
-    tab.settle()
+    tab = Tab(browser, tmp_path.as_uri())  # which may ask for nothing outside of that folder
+    tab.page.goto(f"{tab.url}/{name}")
+    recommended = tab.settle().region("Recommended settings")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text(study.definition["title"])
     expect(recommended.locator(".settings")).to_have_text(settings)
     expect(tab.region("Does the model predict anything?")).to_contain_text("YesIt foresees")
@@ -61,8 +61,7 @@ def test_the_report_needs_no_service(study, tab, tmp_path):
         bonds, letters = choices.get_by_label(f"Structure of {solvent}").locator("path").all()
         assert (bonds.get_attribute("d")[0], bool(letters.get_attribute("d"))) == ("M", has_letters)
     assert tab.page.locator("b").count() == 0
-    assert [r.url for r in tab.requests if not r.url.startswith(("file:", "data:", "blob:"))] == []
-    tab.requests.clear()
+    tab.close()
 
 
 def test_noise_is_not_passed_off_as_knowledge(new, tab):
