@@ -36,6 +36,26 @@ def test_a_trial_is_saved_before_its_result_and_reopens_as_it_is_stored(new, tab
     assert study.best()[0]["id"] == 2
 
 
+def test_amounts_are_rounded_for_the_bench_and_stored_whole_unless_typed(new, tab):
+    cases = [
+        (real("heat", 30, 110), 80.51234567891, "80.5"),
+        (real("dose", 0.001, 10, log=True), 0.00123456789, "0.00123"),
+        (real("wave", 1550, 1551), 1550.123456789, "1550.123"),
+        (real("coil", 0, 100, max_move=0.1), 45.678912345, "45.679"),
+        (real("edge", 0, 99.97), 99.96912345678, "99.97"),
+        (real("mass", 0, 500), 123.456, "123.456"),
+    ]
+    study = new([parameter for parameter, *_ in cases])
+    point = {parameter["name"]: value for parameter, value, _ in cases}
+    study.observe({"parameters": point})
+    tab.open(study).click("Open trial 1")
+    for parameter, _, shown in cases:
+        expect(tab.dialog.get_by_label(parameter["name"])).to_have_value(shown)
+    expect(tab.dialog).to_contain_text("with every digitheat80.51234567891")
+    tab.save("Save result", {"Note": "weighed", "dose": "0.00123"})
+    assert study.get("trials/1")["parameters"] == point | {"dose": 0.00123}
+
+
 def test_the_second_of_two_corrections_is_told_of_the_first(new, tab):
     study = new([real("x")], OUTCOMES)
     study.tell([{"x": 0.5}], lambda _: {"y": 1, "impurity": 1})

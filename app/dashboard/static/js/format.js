@@ -31,13 +31,21 @@ export const percent = (share) => `${Math.round(100 * share)} %`;
 
 export const SIGNS = { below: "<", above: ">" };
 
-/** A continuous value is rounded to a ten-thousandth of its range or finer. Others are exact. */
+/**
+ * A continuous value is rounded for the bench: to three digits, or to a two-hundredth of its range
+ * or a twentieth of its largest move if that is finer. A short one, as people type them, is exact.
+ */
 export function setting(parameter, value) {
   if (value == null) return MISSING;
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (parameter.type !== "float" || parameter.step) return String(value);
-  const range = parameter.high - parameter.low || value; // a context may have no range
-  return number(value, Math.max(5, magnitude(value) - magnitude(range) + 5));
+  if (Number(number(value)) === value) return number(value);
+  const { low, high, max_move } = parameter;
+  const range = high - low || value; // a context may have no range
+  const finest = Math.min(Math.abs(range) / 200, (max_move ?? Infinity) / 20);
+  const rounded = number(value, Math.max(3, magnitude(value) - magnitude(finest) + 1));
+  const passed = [low, high].find((end) => (value - end) * (rounded - end) < 0);
+  return String(passed ?? rounded);
 }
 
 /** A measurement keeps its digits. What a formula makes of it has more than it deserves. */

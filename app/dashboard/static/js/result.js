@@ -21,6 +21,7 @@ import {
   moment,
   noteOf,
   reasonFor,
+  setting,
   settingsOf,
   titleOf,
 } from "./format.js";
@@ -185,7 +186,12 @@ function runField(parameter, trial) {
   const field = settingField(parameter, required).set(value);
   if (parameter.active_if)
     field.input.title = field.input.placeholder = `if ${parameter.active_if}`;
-  return field;
+  if (parameter.type !== "float" || value == null) return field;
+  // It reads as on the bench sheet. The stored value keeps its digits unless another is typed.
+  let typed = false;
+  field.input.value = setting(parameter, value);
+  field.input.addEventListener("input", () => (typed = true));
+  return { ...field, changed: () => typed && field.changed() };
 }
 
 /** The first attempt to close on something typed only warns. */
@@ -245,17 +251,22 @@ function background(study, trial) {
       .filter((key) => !["note", "repeat_of"].includes(key))
       .map((key) => [key, labelOf(trial, key)]),
   ];
+  const rounded = study.parameters
+    .map((each) => [each, trial.parameters[each.name]])
+    .filter(([each, value]) => typeof value === "number" && Number(setting(each, value)) !== value)
+    .map(([each, value]) => [titleOf(each), value]);
   const columns = [
     column("Until", (old) => moment(old.changed_at)),
+    ...ifAny(trial.history, "Entered by", "by"),
     column("Status", (old) => old.status),
     ...outcomeColumns({ outcomes: measuredOf(study) }),
     ...settingColumns(study.parameters),
-    ...ifAny(trial.history, "Entered by", "by"),
   ];
   return h(
     "details",
     h("summary", "Origin and history"),
     facts(origin.filter(([, value]) => value)),
+    rounded.length > 0 && [h("h3", "As stored, with every digit"), facts(rounded)],
     trial.suggested && [h("h3", "As suggested"), facts(settingsOf(study, trial.suggested))],
     trial.history.length > 0 && [
       h("h3", "Earlier values"),

@@ -125,7 +125,7 @@ export function editorFor(draft, { studies, current, name, onEdit }) {
     card("About", null, about.element),
     section(
       "Settings",
-      "What you can change from one experiment to the next. Tick “Measured, not set” for what you can only read off, such as the humidity: it is asked for before each suggestion, and needs no range.",
+      "What you can change from one experiment to the next. With a step, such as 0.5, suggestions are amounts that you can really set. Tick “Measured, not set” for what you can only read off, such as the humidity: it is asked for before each suggestion, and needs no range.",
       settings,
       sections.parameters,
       button("Add a setting", () => settings.add(variableItem({ type: "float" }, { late }))),
