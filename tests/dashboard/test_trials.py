@@ -93,13 +93,31 @@ def test_what_keeps_a_trial_from_counting_is_named_and_only_slips_are_warned_of(
     assert study.trials()[-1]["id"] == 5
     expect(tab.region("Trials").locator("tbody tr:not(:first-child) .badge")).to_have_text(
         [
-            "Breaks impurity <= 2",
+            "Breaks impurity ≤ 2",
             "Waiting for impurity",
-            "Do not run: breaks T <= 90",
-            "Breaks T <= 90",
+            "Do not run: breaks T ≤ 90",
+            "Breaks T ≤ 90",
         ]
     )
-    expect(bench.get_by_role("article").last).to_contain_text("Do not run: breaks T <= 90")
+    expect(bench.get_by_role("article").last).to_contain_text("Do not run: breaks T ≤ 90")
+
+
+def test_a_rig_s_limits_are_shown_and_refused_in_plain_words(new, tab):
+    feed = real("feed", 0, 10, unit="mL/min", max_move=1, input_noise=0.2)
+    outcomes = [OUTCOMES[0], {"name": "peak heat"}]
+    study = new([feed], outcomes, safe={"constraints": ["`peak heat` <= 80"]})
+    tab.open(study).click("Get a suggestion")
+    bench = tab.region("Next experiment")
+    expect(bench.get_by_role("alert")).to_contain_text('meets "peak heat ≤ 80" yet. Add an')
+    expect(tab.page.locator(".heading .badge")).to_contain_text(
+        ["Safety: peak heat ≤ 80", "Largest move: feed 1 mL/min", "production: feed 0.2 mL/min"]
+    )
+    study.tell([{"feed": 1}], lambda _: {"y": 1, "peak heat": 30})
+    study.observe([{"parameters": {"feed": amount}} for amount in (1.5, 2)])
+    tab.poll()
+    expect(bench).to_contain_text("Run the lowest trial number first")
+    expect(tab.region("What each setting does")).to_contain_text("safety limits are not drawn")
+    tab.expect_refusals(409)
 
 
 def test_a_click_opens_the_marker_that_is_seen_and_a_zoom_can_be_undone(new, tab):
@@ -115,7 +133,7 @@ def test_a_click_opens_the_marker_that_is_seen_and_a_zoom_can_be_undone(new, tab
     front = progress.locator(".scatterlayer .trace").last.locator(".point")
     tab.page.mouse.click(*centre(front.last))
     choices = tab.dialog.get_by_role("button", name="Trial")
-    expect(choices).to_have_text(["Trial 2 best", "Trial 1 Breaks x <= 0.5"])
+    expect(choices).to_have_text(["Trial 2 best", "Trial 1 Breaks x ≤ 0.5"])
     choices.last.click()
     tab.page.get_by_role("dialog", name="Trial 1").get_by_label("Close").click()
     x, y = centre(front.first)

@@ -8,6 +8,7 @@ import { count } from "./format.js";
 import { resultsGrid } from "./grid.js";
 import { extentOf, layersOf, plateMap } from "./plate.js";
 import { benchSheet, commonSettings } from "./sheet.js";
+import { orderAdvice } from "./standing.js";
 import { openUpload } from "./upload.js";
 
 // Pages by address. One with unsaved results is shown again as it was left.
@@ -28,8 +29,9 @@ function newPage(name, batch) {
   const read = async () => (await get(pathOf({ name }, "trials"), { batch })).trials;
   const grid = resultsGrid(read);
   const back = h("a.link", { href: addressOf({ name }) });
-  const [counts, common, wells, sheet] = [
+  const [counts, advice, common, wells, sheet] = [
     h("p.badges"),
+    h("div.stack"),
     h("div.card"),
     h("div.map"),
     h("div.printed"),
@@ -52,6 +54,7 @@ function newPage(name, batch) {
     "div.stack.unprinted",
     { hidden: true },
     h("div.heading", h("div", back, h("h1", `Batch ${batch}`), counts), actions),
+    advice,
     common,
     plate,
     grid.element,
@@ -90,6 +93,7 @@ function newPage(name, batch) {
       counts,
       ...byStatus.map(([status, { length }]) => badge(`${count(length)} ${status}`, status)),
     );
+    fill(advice, orderAdvice(study, trials));
     common.hidden = !fill(common, commonSettings(study, trials)).hasChildNodes();
     drawPlate();
     grid.update(study, progress, trials);

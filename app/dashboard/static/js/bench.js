@@ -10,7 +10,7 @@ import { moleculesOf } from "./molecules.js";
 import { suggestionOptions, wholeNumber } from "./options.js";
 import { plainWords } from "./plain.js";
 import { openTrial } from "./result.js";
-import { warningFor } from "./standing.js";
+import { orderAdvice, warningFor } from "./standing.js";
 
 const MOST_PENDING = 12;
 const MOST_TRIALS = 384;
@@ -44,6 +44,7 @@ export function benchPanel() {
       pending,
       queued > 0 && h("p.hint", `${counted(queued, "queued trial")} will be suggested first.`),
       waitingBatches(study, progress),
+      orderAdvice(study, trials),
       trials.map((trial) => pendingTrial(study, progress, trial)),
       !trials.length && empty("No experiment is waiting for a result."),
       older > 0 && h("p.hint", `${count(older)} more are in the table of trials.`),

@@ -6,7 +6,7 @@
 import { axis, chart, dots, highlight, labelTicks, plain, scaleOf } from "./charts.js";
 import { card, fill, h } from "./dom.js";
 import { estimate, isQuantity, number, setting, titleOf } from "./format.js";
-import { parameterOf } from "./slices.js";
+import { caution, parameterOf } from "./slices.js";
 
 // With less than this share allowed, as in a mixture, blanking the rest would leave nothing to see.
 const LEAST_ALLOWED = 0.15;
@@ -71,7 +71,8 @@ export function contourPanel(tools) {
         : " Blank areas are against a limit.";
     caption.textContent =
       `${doubt ? "The standard deviation of the predicted" : "Predicted"} ${titleOf(outcome)}, ` +
-      `with the other settings at the recommended point (orange).${share < 1 ? limits : ""}`;
+      `with the other settings at the recommended point (orange).${share < 1 ? limits : ""}` +
+      caution(study);
     const bar = h("span");
     bar.style.background = `linear-gradient(to right, ${colours})`;
     const digits = 3 + Math.max(Math.floor(Math.log10(Math.abs(high / (high - low)))) || 0, 0);

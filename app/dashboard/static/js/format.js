@@ -23,7 +23,9 @@ export function estimate(predicted) {
 
 /** "58 to 83": where the true value lies with 95 % probability. */
 export function interval({ interval: [low, high] }) {
-  const digits = (end) => Math.max(magnitude(end) - magnitude(high - low) + 2, 2);
+  const decimals = 1 - magnitude(high - low);
+  if (decimals > 0 && decimals < 6) return `${low.toFixed(decimals)} to ${high.toFixed(decimals)}`;
+  const digits = (end) => Math.max(magnitude(end) + decimals + 1, 2);
   return [low, high].map((end) => number(end, Math.min(digits(end), 7))).join(" to ");
 }
 
@@ -60,6 +62,15 @@ export const isBinary = (outcome) => outcome.type === "binary";
 export const withUnit = (text, { unit }) => (unit && text !== MISSING ? `${text} ${unit}` : text);
 
 export const titleOf = ({ name, unit }) => (unit ? `${name} (${unit})` : name);
+
+const RELATIONS = { "<=": "≤", ">=": "≥", "==": "=", "!=": "≠" };
+
+/** An expression for reading only: without backticks, and with the signs of print. */
+export const ruleText = (expression) =>
+  expression.replace(
+    /'[^']*'|"[^"]*"|`((?:[^`]|``)+)`|[<>=!]=/g,
+    (token, name) => name?.replaceAll("``", "`") ?? RELATIONS[token] ?? token,
+  );
 
 export const goalsOf = (study) => study.outcomes.filter((outcome) => outcome.goal);
 
@@ -134,7 +145,8 @@ export function reasonFor(trial) {
   if (!reason) return ORIGINS[source][1];
   const { kind, chance_of_improvement, chance_of_failure } = reason;
   const aim = kind === "explore" ? "Explores where the model is unsure" : "Refines what works";
-  const chance = chance_of_improvement < 0.005 ? "under 1 %" : percent(chance_of_improvement);
+  const rounded = percent(chance_of_improvement);
+  const chance = { "0 %": "under 1 %", "100 %": "over 99 %" }[rounded] ?? rounded;
   const risk = chance_of_failure >= 0.005 ? `, ${percent(chance_of_failure)} of failing` : "";
   return `${aim}: ${chance} chance of improving${risk}.`;
 }
@@ -151,13 +163,19 @@ export const sentence = (text) => text.replace(/^./, (c) => c.toUpperCase()).rep
 
 const MOST_LISTED = 10;
 
+export function listed(texts, separator) {
+  const rest = texts.length - MOST_LISTED;
+  return texts.slice(0, MOST_LISTED).join(separator) + (rest > 0 ? ` and ${count(rest)} more` : "");
+}
+
 /** The values that a parameter may take. */
 export function rangeOf({ type, values, low, high }) {
   if (type === "bool") return "yes / no";
   if (!values) return low == null || high == null ? "any number" : `${low} to ${high}`;
-  const rest = values.length - MOST_LISTED;
-  return values.slice(0, MOST_LISTED).join(" / ") + (rest > 0 ? ` and ${count(rest)} more` : "");
+  return listed(values, " / ");
 }
+
+export const conditionOf = ({ active_if }) => active_if && `if ${ruleText(active_if)}`;
 
 // Users name the keys, and an outcome called "constructor" must be missing when it is missing.
 export const parse = (json) =>

@@ -1,6 +1,6 @@
 // The service's refusals and warnings, which are written for programs, in words for the bench.
 
-import { sentence } from "./format.js";
+import { ruleText, sentence } from "./format.js";
 
 /** Refusals whose own detail would not say what to do, by their kind. */
 const REFUSALS = {
@@ -120,6 +120,13 @@ const PHRASES = [
   [/stop\.max_trials/, "the number of experiments allowed"],
   [/stop\.max_cost/, "the budget"],
   [/lower safe\.confidence/, "lower the certainty of the safety limits"],
+  [
+    /(?<=^no result meets |sure enough to meet )"(.*)"(?= yet| here)/,
+    (_, rules) => `"${rules.split('", "').map(ruleText).join('", "')}"`,
+  ],
+  [/Report pending trials/, "Enter the results that are pending"],
+  [/(?<=; see the log, or )queue a point/, "add an experiment of your own"],
+  [/within max_move of/, "within the largest move from"],
   [/within max_move/, "within the largest move"],
   [/beyond max_move/, "beyond the largest move"],
   [/and observe a result/, "and enter a result"],
@@ -175,7 +182,7 @@ export function plainWords(text) {
     .replace(QUOTED, (words) => `\0${quoted.push(words) - 1}\0`)
     .replace(/\[((?:(?:\0\d+\0|[-+.\de]+)(?:, )?)+)(?:\]|[^\]]*\.\.\.$)/g, "$1")
     .replace(/\{(\0\d+\0: [^{}]*)\}/g, (_, pairs) => pairs.replaceAll(": ", " = "))
-    .replace(/(?<=\d)\.0(?![\d.])/g, "")
+    .replace(/(?<=\d)\.0(?!\.?\d)/g, "")
     .split(/(?=[.;] )/);
   // Advice that only a program could follow, and that has no plain form above, is left out.
   const kept = [statement, ...advice.filter((clause) => !FOR_PROGRAMS.test(clause))].join("");

@@ -2,7 +2,7 @@
 
 import { column, settingColumns } from "./columns.js";
 import { facts, h } from "./dom.js";
-import { estimate, estimatesOf, settingsOf, titleOf } from "./format.js";
+import { estimate, estimatesOf, isBinary, percent, settingsOf, titleOf } from "./format.js";
 import { moleculesOf } from "./molecules.js";
 
 export function bestPoint(study, { parameters, predicted }) {
@@ -18,9 +18,12 @@ export function bestPoint(study, { parameters, predicted }) {
   ];
 }
 
+const brief = (outcome, predicted) =>
+  predicted && isBinary(outcome) ? `${percent(predicted.mean)} pass` : estimate(predicted);
+
 export const tradeOffColumns = (study) => [
   ...study.outcomes.map((each) =>
-    column(titleOf(each), ({ predicted }) => h("strong", estimate(predicted[each.name]))),
+    column(titleOf(each), ({ predicted }) => h("strong", brief(each, predicted[each.name]))),
   ),
   ...settingColumns(study.parameters),
 ];

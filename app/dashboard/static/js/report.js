@@ -10,7 +10,7 @@ import {
 } from "./columns.js";
 import { contourPanel } from "./contour.js";
 import { button, card, facts, fill, h } from "./dom.js";
-import { count, goalsOf, moment, parse, rangeOf, titleOf } from "./format.js";
+import { conditionOf, count, goalsOf, moment, parse, rangeOf, titleOf } from "./format.js";
 import { insightPanels, prospectsCard, sourcesCard } from "./insights.js";
 import { drawMoleculesWith } from "./molecules.js";
 import { plainWords } from "./plain.js";
@@ -86,6 +86,9 @@ function explained() {
   });
 }
 
+const extent = (parameter) =>
+  [rangeOf(parameter), conditionOf(parameter)].filter(Boolean).join(", ");
+
 function listing(title, shown, total) {
   const columns = [
     column("Status", (trial) => standingOf(progress, trial)),
@@ -112,7 +115,7 @@ fill(
   chart.element,
   outcomes.map(({ element }) => element),
   insights && sourcesCard(insights.sources),
-  card("What was varied", null, facts(study.parameters.map((p) => [titleOf(p), rangeOf(p)]))),
+  card("What was varied", null, facts(study.parameters.map((p) => [titleOf(p), extent(p)]))),
   listing("Best measured", best.trials.slice(0, MOST_BEST), best.trials.length),
   listing("Newest trials", trials.toReversed(), progress.ids.length),
 );

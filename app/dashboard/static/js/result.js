@@ -13,6 +13,7 @@ import {
   textField,
 } from "./fields.js";
 import {
+  conditionOf,
   counted,
   estimatesOf,
   isBinary,
@@ -184,8 +185,7 @@ function runField(parameter, trial) {
   // A queued trial may leave its context open, and can be abandoned without it.
   const required = !parameter.active_if && (!trial.id || value != null);
   const field = settingField(parameter, required).set(value);
-  if (parameter.active_if)
-    field.input.title = field.input.placeholder = `if ${parameter.active_if}`;
+  if (parameter.active_if) field.input.title = field.input.placeholder = conditionOf(parameter);
   if (parameter.type !== "float" || value == null) return field;
   // It reads as on the bench sheet. The stored value keeps its digits unless another is typed.
   let typed = false;

@@ -5,7 +5,7 @@ import { facts, h } from "./dom.js";
 import { entryOf } from "./entries.js";
 import { counted, measuredOf, moment, noteOf, settingsOf, titleOf } from "./format.js";
 import { varying } from "./plate.js";
-import { warningFor } from "./standing.js";
+import { orderAdvice, warningFor } from "./standing.js";
 
 // How many letters of the sheet's type fit across the page.
 const LETTERS_ACROSS = 104;
@@ -47,6 +47,7 @@ export function benchSheet(study, progress, batch, trials, map) {
     "div.sheet",
     h("h1", `${study.title ?? study.name}: batch ${batch}`),
     h("p", about.filter(Boolean).join(" · ")),
+    orderAdvice(study, trials),
     commonSettings(study, trials),
     map && h("div.map", map),
     tablesAcross(LETTERS_ACROSS, leading, columns, trials),

@@ -12,12 +12,15 @@ import {
   scaleOf,
 } from "./charts.js";
 import { empty, fill, h } from "./dom.js";
-import { estimate, isQuantity, setting, titleOf } from "./format.js";
+import { conditionOf, estimate, isQuantity, setting, titleOf } from "./format.js";
 
 const MOST_LABELS = 16;
 const LETTERS_ACROSS = 30;
 
 export const parameterOf = (study, name) => study.parameters.find((each) => each.name === name);
+
+export const caution = ({ safe }) =>
+  safe ? " The safety limits are not drawn: settings that look good here may be unsafe." : "";
 
 export function slicesPanel() {
   const plots = [];
@@ -35,13 +38,14 @@ export function slicesPanel() {
     const barred = points.some(({ allowed }) => !allowed);
     caption.textContent = shown.length
       ? `Predicted ${titleOf(outcome)} with its 95 % interval, as one setting moves away from ` +
-        `the recommended point (orange).${barred ? " Dotted or hollow: against a limit." : ""}`
+        `the recommended point (orange).${barred ? " Dotted or hollow: against a limit." : ""}` +
+        caution(study)
       : "";
     plots.length = shown.length;
     const figures = shown.map(({ parameter, key }, index) =>
       h(
         "figure",
-        h("figcaption", titleOf(parameter), parameter.active_if && `, if ${parameter.active_if}`),
+        h("figcaption", titleOf(parameter), parameter.active_if && `, ${conditionOf(parameter)}`),
         (plots[index] ??= chart()).element,
         key,
       ),

@@ -1,6 +1,7 @@
 // Where a trial stands: its status, and what keeps it from counting or from being run.
 
-import { badge } from "./dom.js";
+import { badge, h } from "./dom.js";
+import { ruleText } from "./format.js";
 
 const known = new WeakMap();
 
@@ -14,9 +15,9 @@ export function obstaclesOf(progress) {
 export const obstacleText = ({ kind, subject }) =>
   ({
     range: `${subject} is out of range`,
-    constraint: `Breaks ${subject}`,
+    constraint: `Breaks ${ruleText(subject)}`,
     "stand-in": `A stand-in, by its ${subject}`,
-    impossible: `An impossible result for ${subject}`,
+    impossible: `An impossible result for ${ruleText(subject)}`,
     waiting: `Waiting for ${subject}`,
   })[kind];
 
@@ -25,6 +26,12 @@ export function warningFor(progress, { id, status }) {
   const obstacle = status === "pending" && obstaclesOf(progress).get(id);
   return obstacle && `Do not run: ${obstacleText(obstacle).replace(/^Breaks/, "breaks")}`;
 }
+
+/** For trials that wait: each is within reach only of the one before it. */
+export const orderAdvice = (study, trials) =>
+  study.parameters.some(({ max_move }) => max_move) &&
+  trials.filter(({ status }) => status === "pending").length > 1 &&
+  h("p.advice", "Run the lowest trial number first, to keep within the largest move.");
 
 export function standingOf(progress, trial) {
   const [obstacle, warning] = [obstaclesOf(progress).get(trial.id), warningFor(progress, trial)];

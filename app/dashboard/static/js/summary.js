@@ -1,15 +1,36 @@
 // The study at a glance: its aims, its best result, and its trials counted.
 
 import { button, h } from "./dom.js";
-import { MISSING, count, counted, goalText, goalsOf, number, result, withUnit } from "./format.js";
+import {
+  MISSING,
+  count,
+  counted,
+  goalText,
+  goalsOf,
+  listed,
+  number,
+  result,
+  ruleText,
+  withUnit,
+} from "./format.js";
 import { plainWords } from "./plain.js";
 
 const tile = (label, value, note) => h("div.tile", h("span", label), h("strong", value), note);
 
+/** One badge for all the parameters that have this `field`. */
+function amountsOf(study, field, label) {
+  const amounts = study.parameters
+    .filter((each) => each[field])
+    .map((each) => `${each.name} ${withUnit(each[field], each)}`);
+  return amounts.length > 0 && h("span.badge", `${label}: ${listed(amounts, ", ")}`);
+}
+
 export const aimsOf = (study) => [
   goalsOf(study).map((goal) => h("span.badge.goal", goalText(goal))),
-  study.constraints.map((constraint) => h("span.badge", constraint)),
-  study.safe?.constraints.map((constraint) => h("span.badge.pending", `Safety: ${constraint}`)),
+  study.constraints.map((rule) => h("span.badge", ruleText(rule))),
+  study.safe?.constraints.map((rule) => h("span.badge.pending", `Safety: ${ruleText(rule)}`)),
+  amountsOf(study, "max_move", "Largest move"),
+  amountsOf(study, "input_noise", "Scatter in production"),
 ];
 
 /** `best` is as the service gives it, but may lack a Pareto front. `onTrial` is optional. */
