@@ -5,6 +5,7 @@ import { entryOf, readNumber, readResult } from "./entries.js";
 import { isBinary, isQuantity, rangeOf, setting, titleOf } from "./format.js";
 
 const VERDICTS = ["Fail", "Pass"];
+const LONGEST_OPTION = 20;
 
 function field(label, input, read, write) {
   const element = h("label.field", h("span", label), input);
@@ -80,7 +81,11 @@ export function choiceField(parameter, required, text = (value) => setting(param
     }
     select.selectedIndex = values.indexOf(value);
   };
-  return field(titleOf(parameter), select, () => values[select.selectedIndex], write);
+  const made = field(titleOf(parameter), select, () => values[select.selectedIndex], write);
+  // Long names of compounds often differ only at their ends.
+  const isLong = [...select.options].some((each) => each.text.length > LONGEST_OPTION);
+  made.element.classList.toggle("wide", isLong);
+  return made;
 }
 
 export function settingField(parameter, required) {

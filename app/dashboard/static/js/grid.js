@@ -20,6 +20,9 @@ const ORDERS = {
   "column: A1, B1…": (a, b) => placeOf(a)[1] - placeOf(b)[1] || placeOf(a)[0] - placeOf(b)[0],
 };
 
+// On a phone, where there is no row of headings, each cell shows its own.
+const titled = (title) => ({ "data-title": title });
+
 /** `reread()` resolves to the batch's trials as they are stored now. */
 export function resultsGrid(reread) {
   let [study, progress, trials, rows, outcomes] = [null, null, [], [], null];
@@ -188,8 +191,12 @@ export function resultsGrid(reread) {
     // Rows stay in the page, since a field that is moved loses the focus and its undo history.
     for (const [index, row] of rows.entries()) {
       const cells = (columns) =>
-        columns.map(({ cell }) => h("td", cell(latest.get(row.trial().id))));
-      row.element ??= h("tr", cells(before), ...row.cells.map(({ input }) => h("td.entry", input)));
+        columns.map(({ title, cell }) => h("td", titled(title), cell(latest.get(row.trial().id))));
+      row.element ??= h(
+        "tr",
+        cells(before),
+        row.cells.map(({ input }, n) => h("td.entry", titled(entries[n][0]), input)),
+      );
       const kept = before.length + row.cells.length;
       for (const cell of [...row.element.cells].slice(kept)) cell.remove();
       row.element.append(...cells(after));

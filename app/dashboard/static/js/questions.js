@@ -44,7 +44,7 @@ export function readingOptions(study, { columns: mapped = {}, ...preset }) {
     ["metadata", "(a note)"],
     [IGNORED, "(leave it out)"],
   ]);
-  const [sheetBox, headerBox, cellBox] = [h("div"), h("div.fields"), h("div.fields")];
+  const [sheetBox, headerBox, cellBox] = [h("div"), h("div.fields"), h("div.fields.roomy")];
   const columnBox = h(
     "fieldset.wide",
     { hidden: true },
