@@ -126,6 +126,10 @@ def test_a_reader_s_numbers_go_to_their_wells_and_overwrite_no_one_unawares(new,
     tab.click("Mark the rest as abandoned")
     save(tab)
     assert [trial["status"] for trial in study.trials(batch=2)] == ["completed", "abandoned"]
+    tab.poll()
+    expect(tab.page.get_by_text("Mark the rest as abandoned")).to_be_hidden()
+    tab.page.keyboard.press("Tab")
+    expect(tab.page.get_by_role("link", name="Back to the study")).to_be_focused()
     tab.expect_refusals(409)
 
 

@@ -54,9 +54,9 @@ def test_the_form_can_say_all_that_a_definition_can(new, http, tab):
     form.add("Add a result", "Result 3", formula | {"Goal": "Hit a target", "Target": "1"})
     form.add("Add a result", "Result 4", {"Name": "peak", "More": {"Tolerance": "2"}})
     form.add("Add a limit on a result", "Limit 1", {"Limit": "80", "Safety: never risk it": True})
-    form.add(
-        "Add a rule", "Limit 2", {"Rule": "150 >= T * ", "Name to insert in Rule": "zinc dust"}
-    )
+    tab.click("Add a rule")
+    expect(form.field("Limit 2", "Rule")).to_be_focused()
+    form.enter("Limit 2", {"Rule": "150 >= T * ", "Name to insert in Rule": "zinc dust"})
     form.row("Limit 2").get_by_role("button", name="Insert").click()
     form.enter("Setting 3", {"Name": "Zn"})
     form.enter("Result 4", {"Name": "peak heat"})

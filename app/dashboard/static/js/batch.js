@@ -29,6 +29,8 @@ function newPage(name, batch) {
   const read = async () => (await get(pathOf({ name }, "trials"), { batch })).trials;
   const grid = resultsGrid(read);
   const back = h("a.link", { href: addressOf({ name }) });
+  // By keyboard, the link at the top is a whole grid away from Save.
+  const onward = h("p", h("a.link", { href: addressOf({ name }) }, "‹ Back to the study"));
   const [counts, advice, common, wells, sheet] = [
     h("p.badges"),
     h("div.stack"),
@@ -58,6 +60,7 @@ function newPage(name, batch) {
     common,
     plate,
     grid.element,
+    onward,
   );
 
   function map() {

@@ -53,7 +53,7 @@ export function resultsGrid(reread) {
       else checked.delete(row);
     }
     const corrections = changes().filter(({ trial, edits }) => isCorrection(trial, edits)).length;
-    const among = corrections ? `, ${corrections} of them corrections` : "";
+    const among = corrections ? `, including ${counted(corrections, "correction")}` : "";
     state.textContent = checked.size
       ? `${counted(checked.size, "trial")} not saved yet${among}. ${account}`
       : account;

@@ -25,7 +25,10 @@ export function rowsView(list, noun, draft, editor) {
   }
 
   const focus = (item) =>
-    views.get(item).element.querySelector(".design-field:not([hidden]) :is(input, select)").focus();
+    views
+      .get(item)
+      .element.querySelector(".design-field:not([hidden]) :is(input, select, textarea)")
+      .focus();
 
   /** Follows the draft's list. Rows that stay are not moved, so they keep the focus. */
   function arrange() {
