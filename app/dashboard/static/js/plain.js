@@ -121,7 +121,7 @@ const PHRASES = [
   [/stop\.max_cost/, "the budget"],
   [/lower safe\.confidence/, "lower the certainty of the safety limits"],
   [
-    /(?<=^no result meets |sure enough to meet )"(.*)"(?= yet| here)/,
+    /(?<=^no result meets |sure enough to meet )\["(.*)"\](?= yet| here)/,
     (_, rules) => `"${rules.split('", "').map(ruleText).join('", "')}"`,
   ],
   [/Report pending trials/, "Enter the results that are pending"],
