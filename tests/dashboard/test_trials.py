@@ -170,11 +170,12 @@ def test_long_names_and_held_settings_stay_legible_on_a_phone(new, tab):
     spills = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.outerHTML)"
     assert tab.page.locator(".bar, .card, .tile, .expected, li").evaluate_all(spills) == []
 
-    tab.page.emulate_media(media="print")
-    tab.page.set_viewport_size({"width": 700, "height": 1000})  # A4, within its margins
-    assert tab.region("Trials").locator(".scroll").evaluate_all(spills) == []
-    tab.page.emulate_media(media="screen")
-    tab.page.set_viewport_size({"width": 320, "height": 640})
+    if tab.logs_refusals:  # only Chromium can be made to lay out for print
+        tab.page.emulate_media(media="print")
+        tab.page.set_viewport_size({"width": 700, "height": 1000})  # A4, within its margins
+        assert tab.region("Trials").locator(".scroll").evaluate_all(spills) == []
+        tab.page.emulate_media(media="screen")
+        tab.page.set_viewport_size({"width": 320, "height": 640})
     tab.page.get_by_label("Open batch 1").first.click()
     tab.page.get_by_label("y of trial 1", exact=True).click()
     assert tab.page.locator(".grid, .grid td").evaluate_all(spills) == []
