@@ -113,3 +113,14 @@ def test_a_window_on_an_outcome_is_one_event(new):
         chances.append(trial["reason"]["chance_of_improvement"])
         assert chances[-1] < 0.02 * densest * 1.5
     assert chances[0] == pytest.approx(chances[1], rel=0.01)
+
+
+def test_a_stated_range_is_all_that_holds_a_mean_back(new):
+    study = new([real("a")], [{"name": "y", "goal": "maximize", "low": 0, "high": 100}])
+    noise = random.Random(0)
+    points = [{"a": 0.7 + number / 40} for number in range(13)]
+    study.tell(points, lambda point: 90 * point["a"] + noise.gauss(0, 1.5))
+    for each in study.predict(*({"a": number / 20} for number in range(21))):
+        low, high = each["y"]["interval"]
+        assert each["y"]["mean"] == pytest.approx((low + high) / 2, abs=(high - low) / 5)
+        assert each["y"]["std"] < (high - low) / 2

@@ -19,7 +19,7 @@ UNDER_CONTEXT = 2.0
 # same worst value have met a floor, or been given a stand-in value.
 LEAST_VERDICTS = 4
 LEAST_PILE = 3
-# With no limit known, an uncertain mean stays near the results: within this share of their range.
+# With no limit stated, an uncertain mean stays near the results: within this share of their range.
 REACH = 0.25
 # Nor does it cross a limit that quantities commonly have, and that every result keeps.
 COMMON_LIMITS = np.array([0.0, 1.0, 100.0])
@@ -54,10 +54,11 @@ class Shape:
             high = min(high, most)
         reach = REACH * (most - least)
         common = COMMON_LIMITS if least >= 0 else -COMMON_LIMITS
-        presumed = (
+        likely = (
             np.max(common, where=common <= least, initial=max(low, least - reach)),
             np.min(common, where=common >= most, initial=min(high, most + reach)),
         )
+        presumed = tuple(np.where(np.isfinite(outcome.limits), (low, high), likely))
         return cls(direction, curvatures(study, direction), False, (low, high), presumed)
 
     def censoring(self, values: Array, stated: Array | None) -> Array:
