@@ -6,7 +6,18 @@ import pytest
 from benchmarks.hazards import LIMIT, Hazard
 from tests.http.test_rig import HOT, SAFE, STARTS, exothermic, moves
 from tests.support.inline import Inline, inline_service
-from tests.support.lab import MAXIMISE, Campaign, choice, grid, ok, real, reals, refused, switch
+from tests.support.lab import (
+    MAXIMISE,
+    Campaign,
+    choice,
+    grid,
+    ok,
+    ordinal,
+    real,
+    reals,
+    refused,
+    switch,
+)
 
 
 def test_a_safe_search_gets_most_of_the_gain_and_hardly_touches_the_limit(new):
@@ -60,6 +71,43 @@ def test_a_safe_search_keeps_to_candidates_formulas_and_a_fidelity(new):
     for point in study.run(exothermic, 5, count=2):
         assert exothermic(point)["peak"] <= 80
         assert {"a": point["a"], "b": point["b"]} in listed
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        choice("scale", [1, 5]),
+        choice("scale", [1, 5], fidelity={"target": 5}),
+        ordinal("scale", [1, 5], fidelity={"target": 5}),
+    ],
+)
+def test_what_is_safe_in_a_vial_is_not_taken_for_safe_in_the_plant(new, scale):
+    def reaction(point):
+        return {"y": point["feed"], "peak": 25 + point["scale"] * 1.5 ** point["feed"]}
+
+    study = new([real("feed", 0, 10), scale], HOT, safe=SAFE, cost="scale")
+    study.tell([*({"feed": n, "scale": 1} for n in range(1, 9)), {"feed": 1, "scale": 5}], reaction)
+    assert all(point["feed"] <= 2.2 for point in study.points(3, context={"scale": 5}))
+
+
+def test_a_branch_is_not_entered_without_a_safe_result_in_it(new):
+    def reaction(point):
+        return {"y": point["feed"] + (point["boost"] or 0), "peak": 30 + 25 * (point["boost"] or 0)}
+
+    study = new([real("feed", 0, 10), real("boost", 0, 5, active_if="feed > 4")], HOT, safe=SAFE)
+    study.tell([{"feed": feed, "boost": None} for feed in (2, 3, 3.9)], reaction)
+    assert {point["boost"] for point in study.run(reaction, 3)} == {None}
+    study.tell([{"feed": 4.5, "boost": 0.1}], reaction)
+    assert 0.5 < max(point["boost"] or 0 for point in study.run(reaction, 6)) <= 2
+
+
+def test_a_safe_search_on_a_log_scale_takes_small_factors(new):
+    def reaction(point):
+        return {"y": point["feed"], "peak": 25 + 5 * 1.5 ** point["feed"]}
+
+    study = new([real("feed", 0.001, 100, log=True)], HOT, safe=SAFE)
+    study.tell([{"feed": 1}], reaction)
+    assert 65 < max(reaction(point)["peak"] for point in study.run(reaction, 14)) <= 81
 
 
 @pytest.mark.parametrize("algorithm", [{}, {"type": "sobol"}])

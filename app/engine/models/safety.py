@@ -25,11 +25,15 @@ from app.domain.study import Study, measured
 from app.domain.table import Table
 from app.domain.values import Array, Indices, Mask
 from app.engine.models.gp.kernels import matern52
+from app.engine.space.axes import Axis
 from app.engine.space.encoding import Encoding
 
 # No parameter goes further than this share of its range, or one level, from a safe result. A smooth
 # start says nothing of a runaway further on. Tuned.
 STEP = 0.12
+# On a log scale, each such factor counts as a whole range, so that a step is a factor of 1.32 at
+# most. A hazard grows with the amount, and so ever more steeply with its logarithm. Tuned.
+WIDEST_RATIO = 10
 # Median lengthscales of an ordered parameter and of a category, the standard deviation of their
 # logs, and that of a shift common to all. Tuned.
 LENGTHSCALE, LABEL_LENGTHSCALE = 0.6, 2.0
@@ -56,6 +60,7 @@ class Safety:
         assert study.definition.safe
         self._study, self._condition = study, measured(study.safe)
         self._encoding = Encoding.of(study, table.rows[table.having("completed", "failed")])
+        space = self._encoding.space
         told, met = table.having("completed"), table.having("completed")
         for columns in measurements.alternatives(study, table, self._condition):
             met &= holds(self._condition, columns)
@@ -65,14 +70,15 @@ class Safety:
         ranking = judging.ranked(study, table, study.constraints)
         self.results = table.rows[ranking[met[ranking]]]
         """The rows that were run safely, best first."""
-        active = study.conditions.active(self.results)
-        self._labels = {
-            index: np.unique(self.results[active[:, index], index])
-            for index in np.flatnonzero(~self._encoding.space.ordered).tolist()
-        }
+        self._is_label = ~space.ordered | [name in study.target for name in space.names]
+        self._stretch = np.ones(self._encoding.width)
+        self._stretch[: space.ordered.sum()] = np.array(list(map(_ranges, space.axes)))[
+            space.ordered
+        ]
         # A failure has no measurement, and may have been the very thing that the limit is against.
         unsafe = table.having("failed") | told & ~met
-        self._unsafe = self._encoding.features(table.rows[unsafe][-4 * CAPACITY :])
+        self.breaches: list[int] = table.ids[unsafe].tolist()
+        self._unsafe = self._features(table.rows[unsafe][-4 * CAPACITY :])
 
         comparisons = {
             node: None
@@ -81,8 +87,9 @@ class Safety:
         }
         # Shared out, so that they all hold together with that confidence (Bonferroni).
         self._risk = min(lenience * (1 - study.definition.safe.confidence), 0.5) / len(comparisons)
-        order, features = _by_relevance(ranking, unsafe), self._encoding.features(table.rows)
-        self._anchors = features[order[met[order]][: 4 * CAPACITY]]
+        order, features = _by_relevance(ranking, unsafe), self._features(table.rows)
+        anchors = order[met[order]][: 4 * CAPACITY]
+        self._anchors, self._anchor_kinds = features[anchors], self._kinds(table.rows[anchors])
         self._gaps: dict[Compare, _Gap] = {}
         for comparison in comparisons if met.any() else ():
             gaps = _gaps(study, table, comparison)
@@ -92,33 +99,35 @@ class Safety:
     def holds(self, rows: Array) -> Mask:
         safe = np.zeros(len(rows), dtype=bool)
         for start in range(0, len(rows) if len(self.results) else 0, CHUNK):
-            features = self._encoding.features(rows[start : start + CHUNK])
-            if len(
-                near := np.flatnonzero(
-                    self._is_near(features) & self._is_familiar(rows[start : start + CHUNK])
-                )
-            ):
-                safe[start + near] = self._meets(
-                    self._condition, rows[start + near], features[near]
-                )
+            chunk = rows[start : start + CHUNK]
+            features = self._features(chunk)
+            if len(near := np.flatnonzero(self._is_near(chunk, features))):
+                safe[start + near] = self._meets(self._condition, chunk[near], features[near])
         return safe
 
-    def _is_familiar(self, rows: Array) -> Mask:
-        """Each label has been run safely. That others were harmless says nothing of a new one."""
-        space, familiar = self._encoding.space, np.ones(len(rows), dtype=bool)
-        active = space.conditions.active(rows)
-        for index, codes in self._labels.items():
-            familiar &= np.isin(rows[:, index], codes) | ~active[:, index]
-        return familiar
+    def _features(self, rows: Array) -> Array:
+        return self._encoding.features(rows) * self._stretch
 
-    def _is_near(self, features: Array) -> Mask:
-        """Within a step of a safe result, and nearer to one than to any that was not."""
+    def _kinds(self, rows: Array) -> Array:
+        """What no step changes: each label, the fidelity, and whether a parameter is active."""
+        space = self._encoding.space
+        kinds = np.where(space.conditions.active(rows), rows * self._is_label, np.inf)
+        return kinds[:, self._is_label | [name in space.conditions.of for name in space.names]]
+
+    def _is_near(self, rows: Array, features: Array) -> Mask:
+        """Within a step of a safe result, and nearer to one than to any that was not.
+
+        Each of its kinds needs such a result. That a vial was safe there says nothing of the plant.
+        """
         encoding, space = self._encoding, self._encoding.space
         steps = np.maximum(STEP, 1.01 / space.sizes[space.ordered])
         here, there = (
             torch.from_numpy(x[:, : len(steps)] / steps) for x in (features, self._anchors)
         )
-        near = (torch.cdist(here, there, p=np.inf) <= 1).any(dim=1).numpy()
+        beside = (torch.cdist(here, there, p=np.inf) <= 1).numpy()
+        near = beside.any(axis=1)
+        for own, theirs in zip(self._kinds(rows).T, self._anchor_kinds.T, strict=True):
+            near &= (beside & (own[:, None] == theirs)).any(axis=1)
         if len(self._unsafe):
             safe, unsafe = (encoding.distances(features, x) for x in (self._anchors, self._unsafe))
             near &= safe.min(axis=1) < unsafe.min(axis=1)
@@ -132,6 +141,11 @@ class Safety:
             return holds(condition, self._study.columns(rows))
         gap = self._gaps.get(condition)
         return gap.risk(features) <= self._risk if gap else np.zeros(len(rows), dtype=bool)
+
+
+def _ranges(axis: Axis) -> float:
+    """As how many whole ranges the axis counts."""
+    return max(np.log(axis.high / axis.low) / np.log(WIDEST_RATIO), 1) if axis.log else 1
 
 
 def _gaps(study: Study, table: Table, comparison: Compare) -> Array:

@@ -18,6 +18,8 @@ BISECTIONS = 5
 # Half of the rays start at about so many of the best results.
 LEADERS = 4
 NEARBY = 256
+# A refusal names so many of the newest trials that were not safe.
+NAMED = 5
 
 
 class SafeSet:
@@ -62,10 +64,13 @@ class SafeSet:
             return NoSafePoint(
                 f"no result meets {limits} yet. Observe or queue a point that you know to be safe"
             )
+        doubt = ""
+        if breaches := ", ".join(map(str, self._safety.breaches[-NAMED:])):
+            doubt = f". It was broken, or the run failed, in trial {breaches}: correct any mistake"
         return NoSafePoint(
             f"no further point is sure enough to meet {limits} here. Report pending trials, "
             "observe or queue a point that you know to be safe under this context, or lower "
-            "safe.confidence"
+            f"safe.confidence{doubt}"
         )
 
     def _kept(self, region: Region, rows: Array) -> Array:
