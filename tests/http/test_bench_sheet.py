@@ -98,6 +98,7 @@ def test_a_reader_names_trials_by_their_wells(study):
     readings = "Well,y\n-,-\nA01,1.5\nb 2,2.5\n"
     refused(send(study, readings), 422, saying="batch=")
     refused(send(study, readings, batch=2), 422, saying="Batch 2 has no trial in B2")
+    refused(send(study, "well,y\nA1,1\nA1,2\n", batch=1), 422, saying="A1 is in another row")
     refused(send(study, "id,y\n1,1\n", batch=1), 422, at="/query/batch")
     assert [counts(study, readings, batch=1) for _ in "12"] == [(0, 2, 0), (0, 0, 2)]
     columns = {"Plate": "batch", "Position": "well"}

@@ -146,8 +146,17 @@ class Identifier:
         return row
 
     def _issued(self, row: Row) -> list[_Named]:
-        points = islice(self._bearers(row).values(), MOST_POINTS + 1)
-        return [_Named(trial.parameters, trial.metadata) for trial, *_ in points]
+        """If none of them waits for a result, it may as well be of another point on the list."""
+        points = list(islice(self._bearers(row).values(), MOST_POINTS + 1))
+        found = [_Named(trial.parameters, trial.metadata) for trial, *_ in points]
+        if found and all(trial.completed_at for trials in points for trial in trials):
+            issued = [trial.suggested or trial.parameters for trial, *_ in points]
+            found += [
+                named
+                for named in self._listed(row)
+                if not any(self._known.is_near(named.point, point) for point in issued)
+            ]
+        return found
 
     def _listed(self, row: Row) -> list[_Named]:
         if not (listed := self._candidates):

@@ -186,6 +186,8 @@ class Planner:
         hint = ""
         if namesake:
             hint = f". To complete trial {namesake.id} with row {row.number}, {_TRUST}"
+        elif WELL.name in row.details and self._identifier.in_well(row, self._batch):
+            hint = f". Well {row.details[WELL.name]} is in another row too"
         elif WELL.name in row.details:
             batch = row.details.get(BATCH.name, self._batch)
             hint = (
