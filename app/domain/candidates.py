@@ -47,6 +47,12 @@ class Candidates:
         point: Point = {name: p.setting(code) for (name, p), code in codes if not is_open(p)}
         return study.conditions.blanked(point)
 
+    def entries(self, study: Study) -> list[Point]:
+        return [
+            self.point(study, entry) | {name: of[entry] for name, of in self.labels.items()}
+            for entry in range(len(self.places))
+        ]
+
     def entry_at(self, study: Study, point: Point) -> int | None:
         """The first entry with these settings."""
         near: Indices | slice = slice(None)

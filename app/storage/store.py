@@ -230,7 +230,10 @@ class Store:
             return None
         # The parser lets other threads run only while it calls back.
         points = json.loads(listed, object_hook=lambda point: point)
-        return Listed(points, self._of_candidates(head, candidates.c.revision))
+        return Listed(points, self.candidates_revision(head))
+
+    def candidates_revision(self, head: Head) -> int:
+        return self._of_candidates(head, candidates.c.revision)
 
     def candidates_json(self, head: Head) -> str | None:
         listed = self._of_candidates(head, candidates.c.points.cast(Text))

@@ -133,10 +133,16 @@ async def read_all(service: Service, tags: Collection[str] = ()) -> StudyList:
 
 
 async def read_candidate_list(service: Service, name: str) -> Reply:
-    """A `CandidateList`, from the stored text: parsing a long one would stop every thread."""
-    listed = await service.database.read(
-        lambda store: store.candidates_json(service.cache.open(store, name)[0])
-    )
+    """A `CandidateList` that today's definition would accept."""
+
+    def read(store: Store) -> str | None:
+        head, study = service.cache.open(store, name)
+        if store.candidates_revision(head) == head.revision:
+            return store.candidates_json(head)  # parsing a long one would stop every thread
+        candidates = service.cache.candidates(store, head)
+        return GivenList(candidates.entries(study)).text if candidates else None
+
+    listed = await service.database.read(read)
     return Reply(200, f'{{"candidates":{listed or "[]"}}}')
 
 

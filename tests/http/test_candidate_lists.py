@@ -67,6 +67,24 @@ def test_labels_identify_results(study):
     assert number(*study.trials(status="pending")) == planned
 
 
+def test_a_label_that_a_new_list_gives_to_another_point_needs_the_settings(new):
+    study = new(PARAMETERS, candidates=library([3]), candidate_labels=LABELS)
+    study.suggest()
+    ok(change(study, candidates=[library([4])[0] | {"rxn": "003"}]))
+    assert counts(study, "rxn,y\n3,1\n") == (0, 1, 0)
+    refused(send(study, "rxn,y\n3,2\n"), 422, saying="several")
+    assert counts(study, "rxn,x,y\n3,0.3,1\n3,0.4,2\n") == (1, 0, 1)
+
+
+def test_a_list_that_is_read_after_a_change_can_be_sent_back(study):
+    parameters = [real("z", 0, 0.4, step=0.1, renamed_from="x"), choice("c", "pr")]
+    ok(change(study, parameters=parameters))
+    listed = study.get("candidates")["candidates"]
+    kept = library([*range(5), *range(10, 15)], "z")
+    assert listed == [each | {"z": round(each["z"], 1)} for each in kept]
+    assert ok(change(study, candidates=listed[1:]))["candidate_count"] == 9
+
+
 def test_a_label_that_was_run_in_two_contexts_needs_the_context(new):
     parameters = [*PARAMETERS, real("room", context=True)]
     study = new(parameters, candidates=library([3]), candidate_labels=LABELS)

@@ -69,7 +69,7 @@ async def change_study(
 
 @routes.get("/{name}/candidates", response_model=CandidateList)
 async def list_candidates(service: Running, name: Name) -> Response:
-    """The candidates as they were given; empty if the study has none."""
+    """The candidates, under today's names and within today's ranges; empty if there are none."""
     return respond(await catalogue.read_candidate_list(service, name))
 
 
