@@ -17,10 +17,11 @@ from app.domain.definition import Amendment, Definition
 from app.domain.effects import Effects, effects
 from app.domain.errors import Unavailable, Unconfirmed
 from app.domain.judging import oddities
+from app.domain.resuming import UNSAFE
 from app.domain.study import Study
 from app.domain.table import Table
 from app.domain.trials import Trial
-from app.engine.jobs import State
+from app.engine.jobs import Snapshot, State, Vet
 from app.storage.store import Head, Store
 from app.studies.candidate_lists import GivenList
 from app.studies.catalogue import check_workable, read, standing
@@ -28,6 +29,7 @@ from app.studies.learning import keeping_hidden, usable
 from app.studies.messages import StudyView
 from app.studies.presenting import abridged
 from app.studies.service import Service
+from app.studies.workers import ComputeFailed
 
 
 class ChangedStudy(StudyView):
@@ -56,18 +58,20 @@ async def amend(service: Service, name: str, amendment: Amendment) -> ChangedStu
     while not await _attempt(service, name, amendment):
         pass
 
-    def about_trials(store: Store) -> list[str]:
+    def about_trials(store: Store) -> tuple[list[str], Snapshot]:
         head, study = service.cache.open(store, name)
         pending = store.trials(head, "pending")
-        table = service.cache.snapshot(store, head).table
+        snapshot = service.cache.snapshot(store, head)
         found = oddities(study, Table.of(study, pending), "pending trial")
         candidates = service.cache.candidates(store, head)
-        return found + _warnings(amendment, study, candidates, pending, table)
+        return found + _warnings(amendment, study, candidates, pending, snapshot.table), snapshot
 
     try:
-        view, warnings = await read(service, name), await service.database.read(about_trials)
-    except Unavailable as error:
-        raise Unconfirmed(f"the study was changed, but then {error.detail}") from error
+        view = await read(service, name)
+        warnings, snapshot = await service.database.read(about_trials)
+        warnings = await _unsafe(service, amendment, snapshot) + warnings
+    except (Unavailable, ComputeFailed) as error:
+        raise Unconfirmed(f"the study was changed, but then {error}") from error
     return ChangedStudy.of(view, warnings)
 
 
@@ -75,7 +79,7 @@ async def preview(service: Service, name: str, amendment: Amendment) -> ChangedS
     """Refuses what `amend` would, and writes nothing."""
     change = await _checked(service, name, amendment)
 
-    def foresee(store: Store) -> ChangedStudy | None:
+    def foresee(store: Store) -> tuple[StudyView, list[str], Effects, Snapshot] | None:
         head, old = service.cache.open(store, name)
         now = standing(service, store, head)
         then = now._replace(about=now.about.model_copy(update=texts_of(amendment)))
@@ -100,10 +104,20 @@ async def preview(service: Service, name: str, amendment: Amendment) -> ChangedS
             warnings = _warnings(amendment, new, change.candidates, pending, snapshot.table)
         view, before, after = then.view(), now.snapshot, then.snapshot
         found = effects(before.study, before.table, after.study, after.table, len(rewritten))
-        return ChangedStudy.of(view, warnings, found)
+        return view, warnings, found, after
 
-    # Another change may have come between.
-    return await service.database.read(foresee) or await preview(service, name, amendment)
+    if not (foreseen := await service.database.read(foresee)):  # another change came between
+        return await preview(service, name, amendment)
+    view, warnings, found, after = foreseen
+    return ChangedStudy.of(view, await _unsafe(service, amendment, after) + warnings, found)
+
+
+async def _unsafe(service: Service, amendment: Amendment, snapshot: Snapshot) -> list[str]:
+    pending = snapshot.table.ids[snapshot.table.having("pending")].tolist()
+    if not (amendment.safe and snapshot.study.safe and pending):
+        return []
+    unsafe = await service.run(snapshot.study.name, Vet(snapshot, pending))
+    return [f"pending trial {number}: {UNSAFE}" for number in unsafe]
 
 
 def _warnings(

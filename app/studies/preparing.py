@@ -20,6 +20,7 @@ from app.domain.trials import Trial
 from app.domain.values import Point
 from app.engine.jobs import Scope, Snapshot, Suggest, Vet
 from app.storage.store import Head, Store
+from app.studies import travelling
 from app.studies.messages import Advice, SuggestRequest
 from app.studies.presenting import abridged, convergence
 from app.studies.scope import scope_of
@@ -56,10 +57,12 @@ def prepare(
             study.parameter(name)
     check_explore(study, request.explore)
     pending = store.trials(head, "pending", request.worker) if request.resume else []
+    pending.sort(key=lambda trial: trial.batch or 0)  # a queued trial's id says nothing of its turn
     reasons = dict.fromkeys(unsafe, resuming.UNSAFE)
     reasons |= withdrawn(study, candidates, pending)
     if pending:
         reasons |= resuming.outdated(study, pending, request.context, scope.constraints)
+    reasons |= travelling.beyond_reach(store, head, study, pending, reasons)
     outdated = [trial for trial in pending if trial.id in reasons]
     warnings = snapshot.warnings + context_warnings(study, request.context, snapshot.table)
     warnings += abridged(
@@ -87,7 +90,8 @@ def _with_new_trials(
     due = queue.due(study, queued, request.context, scope.constraints) if queued else []
     due, position = queue.sharing(due, request.most_values), []
     if study.travels:
-        position = _position(store, plan, study, request.worker)
+        unrun = [trial.id for trial in plan.outdated]
+        position = travelling.position(store, plan.head, study, request.worker, unrun)
         near = moves.reachable(study, position, due, count)
         if len(near) < min(len(due), count):
             warnings.append("queued trials beyond max_move wait; queue the steps that lead there")
@@ -115,16 +119,6 @@ def _with(snapshot: Snapshot, changed: list[Trial]) -> Snapshot:
     if not changed:
         return snapshot
     return replace(snapshot, table=snapshot.table.updated(Table.of(snapshot.study, changed)))
-
-
-def _position(store: Store, plan: Plan, study: Study, worker: str | None) -> list[Point]:
-    """A worker with no trial yet starts from the last that has no worker."""
-    outdated = [trial.id for trial in plan.outdated]
-    for label in dict.fromkeys([worker, None]):
-        if last_issued := store.latest(plan.head, label, run=False):
-            last_run = store.latest(plan.head, label, run=True, but=outdated)
-            return moves.position(study, last_run, last_issued)
-    return []
 
 
 def _within_budget(study: Study, table: Table, count: int) -> int:

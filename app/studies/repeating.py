@@ -12,6 +12,7 @@ from app.engine.jobs import Vet
 from app.storage.store import Head, Store
 from app.studies.cache import Cache
 from app.studies.idempotency import Reply
+from app.studies.travelling import beyond_reach
 
 
 class Repeat(NamedTuple):
@@ -24,15 +25,16 @@ def repeat(
 ) -> Repeat:
     """`unsafe` has the ids of trials that a `Vet` has ruled out."""
     study = cache.study(store, head)
-    if head.revision == 1 and not study.safe:
+    if head.revision == 1 and not (study.safe or study.travels):
         return Repeat(earlier)
     issued = store.trials_by_id(head, [trial["id"] for trial in json.loads(earlier.body)["trials"]])
-    unrun = [trial for trial in issued.values() if not trial.completed_at]
+    unrun = [trial for _, trial in sorted(issued.items()) if not trial.completed_at]
     points = [trial.suggested or trial.parameters for trial in unrun]
     barred = dict.fromkeys(unsafe, UNSAFE) | withdrawn(study, cache.candidates(store, head), unrun)
     barred |= {
         unrun[i].id: why.detail for i, why in objections(study, points, study.constraints).items()
     }
+    barred |= beyond_reach(store, head, study, unrun, barred)
     if barred:
         raise SuggestionOutdated(
             f"this key was answered with trial {min(barred)}, which the study no longer "

@@ -66,6 +66,7 @@ def test_a_failure_or_a_saturated_sensor_is_not_taken_for_safe(new, report):
     study.tell([{"a": a} for a in (0.1, 0.15, 0.2)], lambda p: {"y": p["a"], "peak": 30 + p["a"]})
     study.observe({"parameters": {"a": 0.24}, **report})
     assert max(point["a"] for point in study.points(6)) < 0.22
+    refused(study.post("suggest", {"context": {"a": 0.3}}), 409, saying="failed, in trial 4")
 
 
 def test_a_sensor_that_overflows_elsewhere_does_not_end_the_search(new):
@@ -107,6 +108,18 @@ def test_a_lost_answer_is_repeated_only_while_it_is_safe(new, http, news):
     refused(ask(), 409, "suggestion-outdated", saying="no longer sure enough")
 
 
+def test_a_new_limit_names_the_pending_trials_that_it_makes_unsafe(new, http):
+    study = new(reals("ab"), HOT)
+    study.tell([*STARTS, {"a": 0.5, "b": 0.5}], exothermic)
+    cool, hot = (study.suggest(context={"a": x, "b": x})[0]["id"] for x in (0.12, 0.9))
+    for dry_run in (True, False):
+        answer = ok(http.patch(study.path, json={"safe": SAFE}, params={"dry_run": dry_run}))
+        assert answer["warnings"] == [
+            f"pending trial {hot}: it is no longer sure enough to be safe"
+        ]
+    assert [trial["id"] for trial in study.trials(status="pending")] == [cool, hot]
+
+
 def moves(points, name):
     return [abs(after[name] - before[name]) for before, after in pairwise(points)]
 
@@ -133,6 +146,31 @@ def test_an_abandoned_trial_may_or_may_not_have_moved_the_rig(new):
     study.observe({"trial": first["id"], "status": "abandoned"})
     assert 0.39 < first["parameters"]["a"] <= 0.4
     assert 0.3 <= study.points()[0]["a"] <= 0.4
+
+
+@pytest.mark.parametrize("news", ["elsewhere", "off target", "lower limit", "a step ruled out"])
+def test_no_trial_is_resumed_or_repeated_beyond_reach(new, http, news):
+    study, move, rig = new([real("a", max_move=0.1)], MAXIMISE), 0.1, 0.2
+    study.observe([{"parameters": {"a": a}, "outcomes": {"y": a}} for a in (0, 0.1, 0.15, rig)])
+    request = {"worker": "rig", "count": 3}
+    first = ok(study.post("suggest", request, key="lost"))
+    assert ok(study.post("suggest", request, key="lost")) == first
+    assert study.suggest(**request, resume=True) == first["trials"]
+    (step, *_, last) = (trial["parameters"]["a"] for trial in first["trials"])
+    assert last > rig + 1.5 * move
+
+    if news == "lower limit":
+        move = 0.01
+        ok(http.patch(study.path, json={"parameters": [real("a", max_move=move)]}))
+    elif news == "a step ruled out":
+        ok(http.patch(study.path, json={"constraints": [f"abs(a - {step}) > 0.001"]}))
+    else:
+        rig, run = 0.9, {"trial": first["trials"][0]["id"]} if news == "off target" else {}
+        study.observe({"parameters": {"a": rig}, "outcomes": {"y": 0}, "worker": "rig", **run})
+    refused(study.post("suggest", request, key="lost"), 409, "suggestion-outdated")
+    answer = ok(study.post("suggest", request | {"resume": True}))
+    assert "beyond max_move" in " ".join(answer["warnings"])
+    assert max(moves([{"a": rig}, *(t["parameters"] for t in answer["trials"])], "a")) <= move
 
 
 def test_a_queued_point_waits_until_it_is_within_reach(new):
