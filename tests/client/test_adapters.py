@@ -127,6 +127,44 @@ def test_a_generator_follows_its_vocs_and_keeps_the_users_fields(client):
     assert generator.study.trials()[-1].status == "abandoned"
 
 
+def test_limits_outlast_an_edit_and_a_restart(client):
+    def vocs():
+        return VOCS(**BOWL, constraints={"c": ["LESS_THAN", 0.3]})
+
+    def run(generator, count):
+        for _ in range(count):
+            (point,) = generator.suggest()
+            generator.ingest([point | {"y": -point["x"], "c": point["x"]}])
+        return point["x"]
+
+    generator = xopt.Generator(vocs(), client=client)
+    study, (limit,) = generator.study, generator.study.info().constraints
+    study.change(parameters=[real("x", step=0.01)], constraints=[limit, "x <= 0.9"])
+    generator.vocs.constraints["c"] = ["LESS_THAN", 2]
+    generator.vocs.variables["x"] = [0.1, 1]
+    run(generator, 6)
+    (held,) = study.info().parameters
+    assert (held["low"], held["step"]) == (0.1, 0.01)
+    assert study.info().constraints == ["x <= 0.9", "`c` < 2.0"]
+    assert run(xopt.Generator(vocs(), study.name, client=client), 2) < 0.35
+    generator.vocs.constraints["y"], generator.vocs.objectives = ["LESS_THAN", 0], {"c": "MINIMIZE"}
+    run(generator, 1)
+    assert [(o["name"], o["goal"]) for o in study.info().outcomes] == [
+        ("y", None),
+        ("c", "minimize"),
+    ]
+
+
+def test_earlier_data_may_have_gaps_but_no_other_constant(client):
+    vocs = VOCS(**BOWL, constraints={"c": ["LESS_THAN", 1]}, constants={"gain": 2})
+    generator = xopt.Generator(vocs, client=client)
+    earlier = pd.DataFrame({"x": [0.1, 0.2], "y": [1, None], "c": None, "gain": [2, None]})
+    with pytest.raises(asktell.Unsupported, match="fixed at 2"):
+        generator.add_data(earlier.fillna({"gain": 9}))
+    generator.add_data(earlier)
+    assert [trial.status for trial in generator.study.trials()] == ["completed", "failed"]
+
+
 def test_the_optimizer_for_blop(create):
     study = create([real("x"), real("z"), real("ring", context=True)])
     optimizer = blop.Optimizer(study, context=lambda: {"ring": 0.4})

@@ -27,8 +27,7 @@ def test_the_xopt_script(script, run):
 def test_the_scripts_for_simulations(script, run, package):
     study = run(script(package))
     counts = study.info().counts
-    assert counts["completed"] >= 10
-    assert counts["pending"] == 0
+    assert counts["completed"] == len(study.trials()) == 12
     assert all(trial.source != "user" for trial in study.trials())
     assert study.best()[0].outcomes["energy"] > 9.95
 

@@ -50,7 +50,7 @@ class Agent(ax.Agent):  # type: ignore[misc]
         definition = _definition(dofs, objectives, dof_constraints or (), outcome_constraints or ())
         self.study = create(client, study, name or "blop", definition, more)
         self._optimizer = Optimizer(self.study, context=context)
-        self._optimizer.rows.ranges = merged(definition, more)["parameters"]
+        self._optimizer.rows.follow(self.study.info(), merged(definition, more))
 
     def optimize(self, iterations: int | None = 1, n_points: int = 1) -> Generator[Any, Any]:
         """With `iterations=None`, it runs until the search has converged."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from asktell.answers import StudyInfo
 from asktell.client import Client
 from asktell.errors import Unsupported
 from asktell.study import Study
@@ -36,6 +37,25 @@ def merged(definition: Fields, more: Mapping[str, Any]) -> Fields:
         for each in more.get(part, ()):
             by_name[each["name"]] = {**by_name.get(each["name"], {}), **each}
         fields[part] = list(by_name.values())
+    return fields
+
+
+def edited(held: StudyInfo, before: Fields, after: Fields) -> Fields:
+    """What the study holds, with a script's edit. What someone else has changed there stays."""
+    kept = [
+        c for c in held.constraints if c in after["constraints"] or c not in before["constraints"]
+    ]
+    fields: Fields = {"constraints": list(dict.fromkeys(kept + after["constraints"]))}
+    for part in ("parameters", "outcomes"):
+        old, new, by_name = (
+            {each["name"]: each for each in listed}
+            for listed in (before[part], after[part], getattr(held, part))
+        )
+        for name, each in new.items():
+            was = old.get(name, {})
+            news = {key: each.get(key) for key in was | each if each.get(key) != was.get(key)}
+            by_name[name] = each if "type" in news else {**by_name.get(name, each), **news}
+        fields[part] = [each for name, each in by_name.items() if name in new or name not in old]
     return fields
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from gest_api import generator
 from gest_api import vocs as standard
 
-from asktell.adapters.defining import Fields, choice, create, goal, interval, merged
-from asktell.adapters.rows import ID, Row, Rows
+from asktell.adapters.defining import Fields, choice, create, edited, goal, interval, merged
+from asktell.adapters.rows import ID, Row, Rows, log
 from asktell.client import Client
 from asktell.errors import Refused, Unsupported
 from asktell.loop import Context
@@ -37,7 +37,11 @@ class Generator(generator.Generator):  # type: ignore[misc]
         self.vocs, self._defined, self._more = vocs, _definition(vocs), more
         with _value_errors():
             self.study = create(client, study, "generator", self._defined, more)
-        self._rows = Rows(self.study, context, merged(self._defined, more)["parameters"])
+        self._rows = Rows(self.study, context, merged(self._defined, more))
+
+    @property
+    def _constants(self) -> Fields:
+        return {name: constant.value for name, constant in self.vocs.constants.items()}
 
     def _validate_vocs(self, vocs: standard.VOCS) -> None:
         _definition(vocs)
@@ -51,10 +55,9 @@ class Generator(generator.Generator):  # type: ignore[misc]
         if len(trials) < count:
             self._rows.abandon(trial.id for trial in trials)
             raise Unsupported(f"{count} points were asked for, and only {len(trials)} are left")
-        constants = {name: constant.value for name, constant in self.vocs.constants.items()}
         return [
             {name: trial.parameters[name] for name in self._rows.settable}
-            | constants
+            | self._constants
             | ({ID: trial.id} if self.returns_id else {})
             for trial in trials
         ]
@@ -65,14 +68,22 @@ class Generator(generator.Generator):  # type: ignore[misc]
 
     def finalize(self) -> None:
         """Abandon the points that were never evaluated."""
+        if self._rows.pending:
+            log.warning(
+                "study %s got no result for trials %s. libEnsemble holds its last results back"
+                " unless it has LibeSpecs(final_gen_send=True)",
+                self.study.name,
+                list(self._rows.pending),
+            )
         self._rows.abandon(self._rows.pending)
 
     def _follow_vocs(self) -> None:
         """Users of Xopt move a bound or a limit by editing `vocs` between steps."""
         if (definition := _definition(self.vocs)) != self._defined:
-            fields = merged(definition, self._more)
-            self._rows.follow(self.study.change(**{part: fields[part] for part in definition}))
-            self._defined, self._rows.ranges = definition, fields["parameters"]
+            before, after = merged(self._defined, self._more), merged(definition, self._more)
+            changed = self.study.change(**edited(self.study.info(), before, after))
+            self._rows.follow(changed, after)
+            self._defined = definition
 
     def _row(self, result: Row) -> Row:
         """After a crash, Xopt and Optimas give no outcomes, and each says so in its own way."""

@@ -59,7 +59,7 @@ class Optimizer(OptimizerBase):  # type: ignore[misc]
         more = dict(additional_params or {})
         name = str(more.pop("study")) if "study" in more else None  # the form reads 7 as a number
         self.study = create(None, name, experiment_name, definition, more)
-        self._rows = Rows(self.study, ranges=merged(definition, more)["parameters"])
+        self._rows = Rows(self.study, script=merged(definition, more))
 
     def suggest(self, n: int = 1) -> list[dict[str, Any]]:
         self._rows.abandon(self._rows.pending)
@@ -77,17 +77,13 @@ class Optimizer(OptimizerBase):  # type: ignore[misc]
         self._rows.abandon(self._rows.pending)
 
     def append_existing_data(self, existing_data: DataFrame, file_path: str | None = None) -> None:
-        rows = records(existing_data)
-        for name, value in self._fixed.items():
-            if other := [row[name] for row in rows if row.get(name, value) != value]:
-                raise Unsupported(
-                    f"{name!r} is fixed at {value!r}, but the existing data has {other[0]!r} too"
-                )
         texts = [p["name"] for p in self.parameter_space if p.get("value_type") == "str"]
         # pandas has read a label such as 10 as a number.
-        self._rows.load(
-            row | {name: str(row[name]) for name in texts if name in row} for row in rows
-        )
+        rows = [
+            row | {name: str(row[name]) for name in texts if name in row}
+            for row in records(existing_data)
+        ]
+        self._rows.load(rows, self._fixed)
 
     def get_plots(self, plot_type: str) -> dict[str, str]:
         link = f'<a href="{escape(self.study.dashboard_url)}" target="_blank">Open the plots</a>'

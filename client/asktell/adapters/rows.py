@@ -24,20 +24,22 @@ LONGEST_NOTE, ALL_NOTES = 1000, 30_000
 class Rows:
     """`context` is a dict, or a function that measures it. What it lacks is as last told.
 
-    `ranges` are the parameters as the script defines them. Someone may have widened the study's.
+    `script` is the definition as the script has it. The study's may have been loosened since.
     """
 
     def __init__(
-        self, study: Study, context: Context | None = None, ranges: Sequence[Row] = ()
+        self, study: Study, context: Context | None = None, script: Row | None = None
     ) -> None:
-        self.study, self.context, self.ranges = study, context, ranges
+        self.study, self.context = study, context
         self.latest: Point = {}
         self.pending: dict[int, Point] = {}
         """Issued here, and not yet told."""
         self.stop: Advice | None = None
-        self.follow(study.info())
+        self.follow(study.info(), script or {})
 
-    def follow(self, info: StudyInfo) -> None:
+    def follow(self, info: StudyInfo, script: Row) -> None:
+        self.ranges: Sequence[Row] = script.get("parameters", ())
+        self._limits = [c for c in script.get("constraints", ()) if c not in info.constraints]
         self.parameters = [each["name"] for each in info.parameters]
         self.settable = [each["name"] for each in info.parameters if not each["context"]]
         self.measured = [each["name"] for each in info.outcomes if not each["formula"]]
@@ -52,7 +54,7 @@ class Rows:
             raise Unsupported(
                 f"the present value of {unknown} is unknown: give context=, or one result first"
             )
-        suggestion = self.study.suggest(count, context=context)
+        suggestion = self.study.suggest(count, context=context, constraints=self._limits)
         self.stop = suggestion.stop
         self.pending |= {trial.id: trial.parameters for trial in suggestion}
         for trial, each in product(suggestion, self.ranges):
@@ -74,7 +76,7 @@ class Rows:
             log.error("study %s has not recorded these results: %r", self.study.name, rows)
             raise
 
-    def load(self, rows: Iterable[Row]) -> None:
+    def load(self, rows: Iterable[Row], constants: Row) -> None:
         """Tell earlier results, less those that the study has. Each trial accounts for one row."""
 
         def content(parameters: Row, outcomes: Row) -> tuple[Any, ...]:
@@ -85,7 +87,14 @@ class Rows:
         )
         new = []
         for row in rows:
+            for name, value in constants.items():
+                if _present(other := row.get(name)) and other != value:
+                    raise Unsupported(
+                        f"{name!r} is fixed at {value!r}, but the existing data has {other!r} too"
+                    )
             told = self._observation({**row, ID: None})
+            if told["outcomes"]:  # in a table, a gap beside a result was not measured
+                told["status"] = "completed"
             held[key := content(told["parameters"], told["outcomes"])] -= 1
             if held[key] < 0:
                 new.append(told)

@@ -21,7 +21,7 @@ class Generator(gest.Generator):
 
     def add_data(self, new_data: DataFrame) -> None:
         """Earlier results, from `Xopt(data=...)`. Those that the study has are passed over."""
-        self._rows.load(map(self._row, records(new_data)))
+        self._rows.load(map(self._row, records(new_data)), self._constants)
 
     @property
     def data(self) -> DataFrame:
