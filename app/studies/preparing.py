@@ -88,10 +88,11 @@ def _with_new_trials(
     count = _within_budget(study, table, request.count)
     queued = store.trials(plan.head, "queued") if table.having("queued").any() else []
     due = queue.due(study, queued, request.context, scope.constraints) if queued else []
-    due, position = queue.sharing(due, request.most_values), []
+    due, position = queue.sharing(due, request.most_values), list[Point]()
     if study.travels:
         unrun = [trial.id for trial in plan.outdated]
-        position = travelling.position(store, plan.head, study, request.worker, unrun)
+        position, doubts = travelling.position(store, plan.head, study, request.worker, unrun)
+        warnings += doubts
         near = moves.reachable(study, position, due, count)
         if len(near) < min(len(due), count):
             warnings.append("queued trials beyond max_move wait; queue the steps that lead there")

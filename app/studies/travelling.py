@@ -11,10 +11,17 @@ from app.storage.store import Head, Store
 
 def position(
     store: Store, head: Head, study: Study, worker: str | None, unrun: Collection[int]
-) -> list[Point]:
-    """`unrun` has the ids of pending trials that are about to be abandoned."""
+) -> tuple[list[Point], list[str]]:
+    """With any warning. `unrun` has the ids of pending trials that are about to be abandoned."""
     last_run = _latest(store, head, worker, run=True, but=unrun)
-    return moves.position(study, last_run, _latest(store, head, worker, run=False))
+    last_issued = _latest(store, head, worker, run=False)
+    points = moves.position(study, last_run, last_issued)
+    if not (last_run and last_issued) or last_issued.parameters in points or unrun:
+        return points, []
+    return points, [
+        f"the rig is taken to be at trial {last_run.id}. If it ran trial {last_issued.id}, which "
+        "was abandoned, the next point may be beyond max_move: report that trial, and resume"
+    ]
 
 
 def beyond_reach(
@@ -26,7 +33,9 @@ def beyond_reach(
     """
     if not (study.travels and unrun):
         return {}
-    last_run = _latest(store, head, unrun[0].worker, run=True, but=[trial.id for trial in unrun])
+    worker, batch = unrun[0].worker, unrun[0].batch or 0
+    later = [trial for trial in store.trials(head, "pending", worker) if (trial.batch or 0) > batch]
+    last_run = _latest(store, head, worker, run=True, but=[t.id for t in (*unrun, *later)])
     due = [trial for trial in unrun if trial.id not in skipped]
     near = moves.reachable(study, moves.position(study, last_run, None), due, len(due))
     far = {trial.id for trial in due} - {trial.id for trial in near}

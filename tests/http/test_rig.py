@@ -173,6 +173,18 @@ def test_no_trial_is_resumed_or_repeated_beyond_reach(new, http, news):
     assert max(moves([{"a": rig}, *(t["parameters"] for t in answer["trials"])], "a")) <= move
 
 
+def test_batches_in_a_row_are_repeated_and_their_loss_gets_a_warning(new):
+    study = new([real("a", max_move=0.1)], MAXIMISE)
+    study.tell([{"a": a} for a in (0, 0.1, 0.15, 0.2)], lambda point: point["a"])
+    answers = [ok(study.post("suggest", {"count": 2}, key=key)) for key in "1212"]
+    assert answers[:2] == answers[2:]
+    issued = answers[0]["trials"] + answers[1]["trials"]
+    study.observe([{"trial": trial["id"], "status": "abandoned"} for trial in issued])
+    answer = ok(study.post("suggest"))
+    assert answer["trials"][0]["parameters"]["a"] <= 0.3
+    assert "taken to be at trial 4. If it ran trial 8" in answer["warnings"][0]
+
+
 def test_a_queued_point_waits_until_it_is_within_reach(new):
     study = new([real("a", step=0.1, max_move=0.1)])
     study.tell([{"a": 0.3}], bowl)
