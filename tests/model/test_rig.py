@@ -90,6 +90,43 @@ def test_what_is_safe_in_a_vial_is_not_taken_for_safe_in_the_plant(new, scale):
     assert all(point["feed"] <= 2.2 for point in study.points(3, context={"scale": 5}))
 
 
+def test_values_that_were_safe_apart_are_not_taken_for_safe_together(new):
+    study = new([real("x"), choice("a", "pq"), choice("b", "rs")], HOT, safe=SAFE)
+    points = [{"x": 0.5, "a": a, "b": b} for a, b in ("pr", "qr", "ps")]
+    study.tell(points, lambda _: {"y": 1, "peak": 30})
+    assert ("q", "s") not in [(point["a"], point["b"]) for point in study.points(9)]
+    refused(study.post("suggest", {"context": {"a": "q", "b": "s"}}), 409, "no-safe-point")
+
+
+def test_a_safe_search_uses_the_whole_of_a_limited_move(new):
+    def reaction(point):
+        return {"y": point["x"], "peak": 25 + 5 * 1.5 ** point["x"]}
+
+    study = new([real("x", 0, 10, max_move=0.7)], HOT, safe=SAFE)
+    study.tell([{"x": 1}], reaction)
+    assert 5.5 < max(point["x"] for point in study.run(reaction, 12)) < 5.95
+
+
+def test_a_wide_gap_between_levels_is_no_step(new):
+    def reaction(point):
+        return {"y": point["x"], "peak": 25 + 1.6 ** point["x"]}
+
+    study = new([ordinal("x", [1, 2, 3, 4, 10])], HOT, safe=SAFE)
+    study.tell(grid("x", [1, 2, 3]), reaction)
+    assert study.run(reaction, 1) == [{"x": 4}]
+    refused(study.post("suggest"), 409, "no-safe-point", saying="finer steps")
+
+
+@pytest.mark.parametrize("room", [20, 293])
+def test_context_without_bounds_may_jitter_but_not_jump(new, room):
+    study = new([*reals("ab"), real("room", None, None, context=True)], HOT, safe=SAFE)
+    study.tell([point | {"room": room} for point in STARTS], exothermic)
+    jump = study.post("suggest", {"context": {"room": room + 15}})
+    refused(jump, 409, "no-safe-point", saying="a low and a high")
+    for jitter in (0.1, -0.1, 0):
+        assert study.run(exothermic, 1, context={"room": room + jitter})
+
+
 def test_a_branch_is_not_entered_without_a_safe_result_in_it(new):
     def reaction(point):
         return {"y": point["feed"] + (point["boost"] or 0), "peak": 30 + 25 * (point["boost"] or 0)}

@@ -25,15 +25,12 @@ from app.domain.study import Study, measured
 from app.domain.table import Table
 from app.domain.values import Array, Indices, Mask
 from app.engine.models.gp.kernels import matern52
-from app.engine.space.axes import Axis
 from app.engine.space.encoding import Encoding
+from app.engine.space.spacing import Spacing
 
 # No parameter goes further than this share of its range, or one level, from a safe result. A smooth
 # start says nothing of a runaway further on. Tuned.
 STEP = 0.12
-# On a log scale, each such factor counts as a whole range, so that a step is a factor of 1.32 at
-# most. A hazard grows with the amount, and so ever more steeply with its logarithm. Tuned.
-WIDEST_RATIO = 10
 # Median lengthscales of an ordered parameter and of a category, the standard deviation of their
 # logs, and that of a shift common to all. Tuned.
 LENGTHSCALE, LABEL_LENGTHSCALE = 0.6, 2.0
@@ -59,7 +56,9 @@ class Safety:
         """`lenience` is a factor on the risk that is allowed."""
         assert study.definition.safe
         self._study, self._condition = study, measured(study.safe)
-        self._encoding = Encoding.of(study, table.rows[table.having("completed", "failed")])
+        ended = table.rows[table.having("completed", "failed")]
+        self._encoding = Encoding.of(study, ended)
+        self._features = Spacing(study, self._encoding, ended).features
         space = self._encoding.space
         told, met = table.having("completed"), table.having("completed")
         for columns in measurements.alternatives(study, table, self._condition):
@@ -71,10 +70,6 @@ class Safety:
         self.results = table.rows[ranking[met[ranking]]]
         """The rows that were run safely, best first."""
         self._is_label = ~space.ordered | [name in study.target for name in space.names]
-        self._stretch = np.ones(self._encoding.width)
-        self._stretch[: space.ordered.sum()] = np.array(list(map(_ranges, space.axes)))[
-            space.ordered
-        ]
         # A failure has no measurement, and may have been the very thing that the limit is against.
         unsafe = table.having("failed") | told & ~met
         self.breaches: list[int] = table.ids[unsafe].tolist()
@@ -105,9 +100,6 @@ class Safety:
                 safe[start + near] = self._meets(self._condition, chunk[near], features[near])
         return safe
 
-    def _features(self, rows: Array) -> Array:
-        return self._encoding.features(rows) * self._stretch
-
     def _kinds(self, rows: Array) -> Array:
         """What no step changes: each label, the fidelity, and whether a parameter is active."""
         space = self._encoding.space
@@ -117,7 +109,8 @@ class Safety:
     def _is_near(self, rows: Array, features: Array) -> Mask:
         """Within a step of a safe result, and nearer to one than to any that was not.
 
-        Each of its kinds needs such a result. That a vial was safe there says nothing of the plant.
+        Only results of its own kind count: that a vial was safe there says nothing of the plant,
+        and two reagents that are harmless apart may not be so together.
         """
         encoding, space = self._encoding, self._encoding.space
         steps = np.maximum(STEP, 1.01 / space.sizes[space.ordered])
@@ -125,9 +118,9 @@ class Safety:
             torch.from_numpy(x[:, : len(steps)] / steps) for x in (features, self._anchors)
         )
         beside = (torch.cdist(here, there, p=np.inf) <= 1).numpy()
-        near = beside.any(axis=1)
         for own, theirs in zip(self._kinds(rows).T, self._anchor_kinds.T, strict=True):
-            near &= (beside & (own[:, None] == theirs)).any(axis=1)
+            beside &= own[:, None] == theirs
+        near = beside.any(axis=1)
         if len(self._unsafe):
             safe, unsafe = (encoding.distances(features, x) for x in (self._anchors, self._unsafe))
             near &= safe.min(axis=1) < unsafe.min(axis=1)
@@ -141,11 +134,6 @@ class Safety:
             return holds(condition, self._study.columns(rows))
         gap = self._gaps.get(condition)
         return gap.risk(features) <= self._risk if gap else np.zeros(len(rows), dtype=bool)
-
-
-def _ranges(axis: Axis) -> float:
-    """As how many whole ranges the axis counts."""
-    return max(np.log(axis.high / axis.low) / np.log(WIDEST_RATIO), 1) if axis.log else 1
 
 
 def _gaps(study: Study, table: Table, comparison: Compare) -> Array:

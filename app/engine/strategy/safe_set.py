@@ -10,6 +10,7 @@ from app.domain.values import Array, Mask
 from app.engine.models.safety import Safety
 from app.engine.search.moves import neighbours
 from app.engine.space.region import Region
+from app.engine.space.space import Space
 
 # Rays from safe rows, each of which gives its last safe point and one on the way there.
 RAYS = 384
@@ -25,6 +26,7 @@ NAMED = 5
 class SafeSet:
     def __init__(self, study: Study, table: Table, rng: np.random.Generator) -> None:
         self._study, self._safety, self._rng = study, Safety(study, table, rng), rng
+        self._whole = Space.of(study)
 
     def holds(self, rows: Array) -> Mask:
         return self._safety.holds(rows)
@@ -45,7 +47,7 @@ class SafeSet:
         starts = anchors[np.where(rng.random(RAYS) < 0.5, leading, rng.choice(len(anchors), RAYS))]
         ends = neighbours(region, starts, REACH, rng)
         first, last = space.positions(starts), space.positions(ends)
-        last = first + (last - first) * self._stretch(last - first, space.ordered)
+        last = first + (last - first) * self._stretch((last - first) * space.ordered, space)
 
         def along(shares: Array) -> Array:
             moved = space.rows(first + shares[:, None] * (last - first))
@@ -64,20 +66,27 @@ class SafeSet:
             return NoSafePoint(
                 f"no result meets {limits} yet. Observe or queue a point that you know to be safe"
             )
-        doubt = ""
+        doubts = ""
         if breaches := ", ".join(map(str, self._safety.breaches[-NAMED:])):
-            doubt = f". It was broken, or the run failed, in trial {breaches}: correct any mistake"
+            doubts += (
+                f". It was broken, or the run failed, in trial {breaches}: correct any mistake"
+            )
+        if unbounded := sorted(self._study.open_ranges):
+            doubts += f". Give {shown(unbounded, 300)} a low and a high, which say what is far"
         return NoSafePoint(
             f"no further point is sure enough to meet {limits} here. Report pending trials, "
-            "observe or queue a point that you know to be safe under this context, or lower "
-            f"safe.confidence{doubt}"
+            "observe or queue a point that you know to be safe under this context, allow "
+            f"finer steps, or lower safe.confidence{doubts}"
         )
 
     def _kept(self, region: Region, rows: Array) -> Array:
         rows = region.valid(rows, self._rng)
         return rows[self.holds(rows)]
 
-    @staticmethod
-    def _stretch(shifts: Array, ordered: Mask) -> Array:
-        """What makes each ray `REACH` long."""
-        return REACH / np.maximum(np.linalg.norm(shifts * ordered, axis=1, keepdims=True), 1e-12)
+    def _stretch(self, shifts: Array, space: Space) -> Array:
+        """What makes each ray `REACH` long in the study's space, or as long as this one is wide."""
+        corners = np.array([space.low, space.high])
+        widths, own = (np.ptp(each.positions(corners), axis=0) for each in (self._whole, space))
+        in_whole = shifts * np.divide(widths, own, out=np.ones_like(own), where=own > 0)
+        lengths = np.linalg.norm([in_whole / REACH, shifts], axis=2, keepdims=True).max(axis=0)
+        return 1 / np.maximum(lengths, 1e-12)
