@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 # The shares of the time by which fitting and searching end. The rest is for the answer.
-FITTING, SEARCHING = 0.4, 0.7
+FITTING, SEARCHING = 0.3, 0.5
 
 _SPAN = ContextVar("span", default=(0.0, float("inf")))
 
