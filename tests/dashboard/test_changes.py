@@ -125,7 +125,7 @@ def test_every_field_reads_back_what_it_shows_and_no_option_outlives_its_method(
 def test_studies_are_retitled_tagged_found_and_deleted_by_keyboard(new, http, tab):
     study = new([real("x")], algorithm={"type": "sobol"})
     study.tell([{"x": 0.5}], lambda _: 1)
-    new([real("x")], learn_from=[study.name], title="Its heir", tags=["<b>7</b>"])
+    heir = new([real("x")], learn_from=[study.name], title="Its heir", tags=["<b>7</b>"])
     before, keys = study.get(), tab.page.keyboard
     tab.open().page.get_by_label(f"Change {study.name}").press("Enter")
     tab.page.get_by_label("Title").press_sequentially("Éther")
@@ -150,6 +150,7 @@ def test_studies_are_retitled_tagged_found_and_deleted_by_keyboard(new, http, ta
     keys.press("Enter")
     expect(tab.page.locator(".studies")).to_have_text("No study matches.")
     refused(http.get(study.path), 404)
+    http.delete(heir.path).raise_for_status()  # the other browser looks for that title too
 
 
 def test_a_key_is_asked_for_when_needed_and_a_mistyped_one_replaces_nothing(browser, tmp_path):

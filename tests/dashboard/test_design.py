@@ -109,6 +109,8 @@ def test_the_form_can_say_all_that_a_definition_can(new, http, tab):
     copy = form.created(http)
     sources = [study["name"], source.name]
     same_definition(copy, **expected, title=f"{title} (copy)", learn_from=sources)
+    for name in (copy["name"], *sources):  # the other browser uses these titles too
+        http.delete(f"/studies/{name}").raise_for_status()
     tab.forgive(422)
 
 
