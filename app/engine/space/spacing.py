@@ -1,4 +1,4 @@
-"""How far apart points are for safety: never nearer than for the goals, and often further."""
+"""How far apart points are for safety, on log scales, uneven levels and ranges without bounds."""
 
 import numpy as np
 
@@ -18,16 +18,17 @@ LEAST_OPEN_RANGE = 0.1
 class Spacing:
     def __init__(self, study: Study, encoding: Encoding, results: Array) -> None:
         self._encoding, space = encoding, encoding.space
-        self._axes, self._factors = [], []
+        self._scales: list[tuple[Axis, float]] = []
         active = study.conditions.active(results)
         for index in np.flatnonzero(space.ordered):
-            axis, is_open = space.axes[index], space.names[index] in study.open_ranges
-            self._axes.append(axis)
-            self._factors.append(_ranges(axis, results[active[:, index] & is_open, index]))
+            is_open = space.names[index] in study.open_ranges
+            seen = results[active[:, index], index] if is_open else np.empty(0)
+            self._scales.append((space.axes[index], _ranges(space.axes[index], seen)))
 
     def features(self, rows: Array) -> Array:
         features = self._encoding.features(rows)
-        for positions, axis, factor in zip(features.T, self._axes, self._factors, strict=False):
+        # The ordered parameters come first, with one feature each.
+        for positions, (axis, factor) in zip(features.T, self._scales, strict=False):
             positions += _wide_gaps(axis, positions)
             positions *= factor
         return features
